@@ -1,0 +1,14 @@
+# The sqllogictest runner and the .slt files. `make test-slt SLT=file` runs one.
+
+SLT ?= $(sort $(wildcard tests/slt/*.slt))
+SLT_RUNNER := $(wildcard tests/slt/runner/*.[ch]) $(SUPPORT)
+
+.PHONY: test-slt
+QUICK_SUITES += test-slt
+
+$(BUILD)/slt: $(SLT_RUNNER)
+	@mkdir -p $(@D)
+	$(CC) $(TEST_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) $(SQLITE_LIBS)
+
+test-slt: $(BUILD)/slt $(LIBRARY)
+	@$^ $(SLT)
