@@ -2,6 +2,7 @@
 # usage: run.sh SUITE...
 # Runs make targets that print TAP, and ends with one line that totals them. A suite that exits
 # non-zero without reporting a failure, or that reports no test, counts as one failed test.
+# A suite may carry variables for make: 'test DATA=folder'.
 set -u
 
 log=$(mktemp)
@@ -10,7 +11,8 @@ passed=0 failed=0 skipped=0
 
 for suite; do
   echo "# $suite"
-  "${MAKE:-make}" -s --no-print-directory "$suite" 2>&1 </dev/null | tee "$log"
+  read -ra arguments <<<"$suite"
+  "${MAKE:-make}" -s --no-print-directory "${arguments[@]}" 2>&1 </dev/null | tee "$log"
   status=${PIPESTATUS[0]}
   good=$(grep -acE '^ok( |$)' "$log")
   bad=$(grep -acE '^not ok( |$)' "$log")

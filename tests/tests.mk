@@ -9,10 +9,11 @@ SUPPORT := $(wildcard tests/support/*.[ch])
 SQLITE_LIBS ?= -lsqlite3
 export DATA
 
-.PHONY: toolchain test test-all ci lint lint-format lint-tidy lint-shell lint-python test-lint
+.PHONY: toolchain test test-all demo shell
+.PHONY: lint lint-format lint-tidy lint-shell lint-python test-lint
 
 toolchain:
-	@$(NEED) gcc libc6-dev libsqlite3-dev uthash-dev sqlite3 2>&1
+	@$(NEED) gcc libc6-dev libsqlite3-dev uthash-dev sqlite3
 
 test: toolchain
 	@MAKE='$(MAKE)' tests/run.sh $(QUICK_SUITES)
@@ -20,8 +21,13 @@ test: toolchain
 test-all: toolchain
 	@MAKE='$(MAKE)' tests/run.sh $(QUICK_SUITES) $(FULL_SUITES)
 
-ci: toolchain
-	@MAKE='$(MAKE)' tests/run.sh $(QUICK_SUITES) $(FULL_SUITES) test-lint
+demo: toolchain
+	@$(MAKE) -s all
+	@sql/demo.sh $(LIBRARY)
+
+shell: toolchain
+	@$(MAKE) -s all
+	@sqlite3 -cmd '.load $(LIBRARY)' -cmd '.timeout 5000' "$${DB:-:memory:}"
 
 # Tracked and new files that match the patterns in $1.
 project_files = $(wildcard $(shell git ls-files --cached --others --exclude-standard $1))

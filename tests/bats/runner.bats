@@ -50,7 +50,7 @@ total() {
   for pattern in '^no such' 'ab+c' 'x?abb' '(x|a)(bb)*c' 'nothing|[a-c]+\\d \\(SQLITE_ERROR\\)$'; do
     error_matches "$pattern" abbc7
   done
-  for pattern in '^such' 'ab?c' 'ax+b' '(x|y)bb' 'c[^0-9]' 'abb$' 'a\\.b' 'SQLITE_BUSY'; do
+  for pattern in '^such' 'ab?c' 'ax+b' '(x|y)bb' 'bc[^0-9]' 'abb$' 'a\\.b' 'SQLITE_BUSY'; do
     run error_matches "$pattern" abbc7
     [ "$status" = 1 ]
   done
