@@ -1,7 +1,7 @@
 # Builds the extension. Tests, benchmarks and packages keep their rules in a .mk file beside them.
 
 BUILD ?= build
-CFLAGS ?= -O2 -g -flto
+CFLAGS ?= -O2 -g -flto=auto
 VERSION := $(shell sed -n 's/^\#define ENROLL_VERSION "\(.*\)"/\1/p' ext/enroll.h)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 

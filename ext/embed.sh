@@ -4,6 +4,6 @@
 set -eu
 for file in "$@"; do
   printf 'static const char %s[] = {\n' "$(basename "$file" | tr '.-' '__')"
-  od -An -v -tu1 "$file" | sed 's/[0-9][0-9]*/&,/g'
+  od -An -v -to1 "$file" | sed "s/[0-7]\{3\}/'\\\\&',/g"
   printf '0};\n'
 done

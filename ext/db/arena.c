@@ -1,0 +1,54 @@
+/* A bump allocator over sqlite3_malloc(), so that the host's heap limits apply. */
+#include "db/arena.h"
+
+enum { SMALLEST_BLOCK = 8 * 1024, LARGEST_BLOCK = 1024 * 1024 };
+
+typedef struct ArenaBlock {
+  struct ArenaBlock *older;
+  i64 bytes[];
+} ArenaBlock;
+
+void arena_init(Arena *arena, Db *db, void *buffer, size_t size) {
+  *arena = (Arena){.db = db, .next = buffer, .left = size};
+}
+
+void arena_free(Arena *arena) {
+  while (arena->blocks) {
+    ArenaBlock *block = arena->blocks;
+    arena->blocks = block->older;
+    sqlite3_free(block);
+  }
+  arena_init(arena, arena->db, NULL, 0);
+}
+
+static bool add_block(Arena *arena, size_t needed) {
+  i64 usual = smaller(larger((i64)arena->total, SMALLEST_BLOCK), LARGEST_BLOCK);
+  size_t size = (size_t)larger(usual, (i64)needed);
+  ArenaBlock *block = sqlite3_malloc64(sizeof *block + size);
+  if (!block) {
+    db_fail_memory(arena->db);
+    return false;
+  }
+  block->older = arena->blocks;
+  arena->blocks = block;
+  arena->next = (char *)block->bytes;
+  arena->left = size;
+  arena->total += size;
+  return true;
+}
+
+void *arena_alloc(Arena *arena, size_t size) {
+  size_t padded = (size + sizeof(i64) - 1) & ~(sizeof(i64) - 1);
+  if ((padded > arena->left || !arena->next) && !add_block(arena, padded)) return NULL;
+  void *memory = arena->next;
+  arena->next += padded;
+  arena->left -= padded;
+  return memset(memory, 0, size);
+}
+
+const char *arena_copy(Arena *arena, const char *text) {
+  if (!text) return NULL;
+  size_t size = strlen(text) + 1;
+  char *copy = arena_alloc(arena, size);
+  return copy ? memcpy(copy, text, size) : NULL;
+}

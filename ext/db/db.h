@@ -1,0 +1,166 @@
+/*
+** One connection as the extension sees it: its first error, its cached statements and what it knows
+** of the schema.
+**
+** The first error sticks, and every later query then does nothing and finds nothing. So code reads
+** straight down, cannot write after a failure, and is checked once, by whoever answers the user.
+*/
+#ifndef ENROLL_DB_H
+#define ENROLL_DB_H
+
+#include <sqlite3ext.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+SQLITE_EXTENSION_INIT3
+
+/* Marks what the files share. The amalgamation defines it as static. */
+#ifndef PRIVATE
+#define PRIVATE
+#endif
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+typedef sqlite3_int64 i64;
+
+typedef enum Affinity {
+  AFFINITY_NONE,
+  AFFINITY_TEXT,
+  AFFINITY_NUMERIC,
+  AFFINITY_INTEGER,
+  AFFINITY_REAL
+} Affinity;
+
+/* How the ids in one column compare. */
+typedef struct IdColumn {
+  Affinity affinity;
+  char *collation;
+  bool ignores_case; /* NOCASE */
+  bool foldable;     /* BINARY or NOCASE, so C can tell which texts are equal */
+} IdColumn;
+
+typedef struct Schema {
+  bool loaded;
+  unsigned generation;   /* changes whenever the facts below may have */
+  bool initialised;      /* enroll_init() has run */
+  bool user_triggers;    /* a trigger that is not ours may fire on our writes */
+  bool temp_triggers;    /* this connection has triggers that others lack */
+  bool extra_columns;    /* dangky has columns that could show the order of inserts */
+  bool conflict_clauses; /* a base table declares ON CONFLICT */
+  IdColumn class_id;     /* lop.ma */
+  IdColumn student_id;   /* dangky.sinh_vien */
+} Schema;
+
+typedef struct CachedStatement {
+  const char *sql; /* the literal it was prepared from; its address is the key */
+  sqlite3_stmt *statement;
+} CachedStatement;
+
+typedef struct Db {
+  sqlite3 *handle;
+  int rc;        /* the first error, as an extended code */
+  char *message; /* its text, or NULL if memory ran out */
+  Schema schema;
+  CachedStatement *cache;
+  int cached;
+  bool anchored;           /* the anchor table is connected and will empty the cache */
+  struct Guarded *guarded; /* the work that the guard statement is about to run */
+  struct Feed *feed;       /* the rows that the feed table is showing */
+} Db;
+
+static inline i64 smaller(i64 a, i64 b) {
+  return a < b ? a : b;
+}
+
+static inline i64 larger(i64 a, i64 b) {
+  return a > b ? a : b;
+}
+
+/* error.c */
+
+PRIVATE void db_fail(Db *db, int rc, const char *format, ...);
+PRIVATE void db_fail_memory(Db *db);
+
+/* Records the error of the SQLite call that just returned rc, if it is one. True if all is well. */
+PRIVATE bool db_check(Db *db, int rc);
+PRIVATE void db_clear_error(Db *db);
+
+/* Ends a string, which the caller frees. NULL only after an error. */
+PRIVATE char *db_finish_string(Db *db, sqlite3_str *string);
+
+/* The text of a value or column. NULL for SQL NULL, and after running out of memory. */
+PRIVATE const char *db_value_text(Db *db, sqlite3_value *value);
+PRIVATE const char *db_text(Db *db, sqlite3_stmt *row, int column);
+
+/* query.c */
+
+enum { PARAM_VALUE = -1 };
+
+typedef struct Param {
+  int type;         /* SQLITE_TEXT and so on, or PARAM_VALUE; 0 ends a list */
+  const void *data; /* must outlive the query */
+  i64 number;       /* the integer, or the size of a blob */
+} Param;
+
+#define PARAMS(...) ((const Param[]){__VA_ARGS__, {0}})
+
+static inline Param as_text(const char *text) {
+  return (Param){text ? SQLITE_TEXT : SQLITE_NULL, text, 0};
+}
+
+static inline Param as_integer(i64 number) {
+  return (Param){SQLITE_INTEGER, NULL, number};
+}
+
+static inline Param as_nonzero(i64 number) {
+  return (Param){number ? SQLITE_INTEGER : SQLITE_NULL, NULL, number};
+}
+
+static inline Param as_value(const sqlite3_value *value) {
+  return (Param){PARAM_VALUE, value, 0};
+}
+
+static inline Param as_blob(const void *data, size_t size) {
+  return (Param){data ? SQLITE_BLOB : SQLITE_NULL, data, (i64)size};
+}
+
+/*
+** Runs a cached statement to its first row; NULL if there is none. sql must be a literal, and is
+** expanded by schema_expand(). Leaving before db_next() returns NULL needs db_done():
+**
+**   for (sqlite3_stmt *row = db_query(db, sql, params); row; row = db_next(db, row))
+*/
+PRIVATE sqlite3_stmt *db_query(Db *db, const char *sql, const Param *params);
+PRIVATE sqlite3_stmt *db_next(Db *db, sqlite3_stmt *row);
+PRIVATE void db_done(Db *db, sqlite3_stmt *row);
+
+/* The first column of the first row, or 0. */
+PRIVATE i64 db_integer(Db *db, const char *sql, const Param *params);
+
+/* Runs a write and returns the number of rows it changed. */
+PRIVATE int db_write(Db *db, const char *sql, const Param *params);
+
+/* Runs a write that must change exactly this many rows of table. */
+PRIVATE void db_write_exactly(Db *db, int rows, const char *table, const char *sql,
+                              const Param *params);
+
+/* Prepares a statement outside the cache, from sqlite3_mprintf() arguments. The caller finalizes.
+ */
+PRIVATE sqlite3_stmt *db_prepare(Db *db, const char *format, ...);
+
+/* Steps any statement. True on a row. */
+PRIVATE bool db_step(Db *db, sqlite3_stmt *statement);
+
+/* Expands and runs a script of our own. */
+PRIVATE void db_run_script(Db *db, const char *script);
+
+/* cache.c */
+
+/* An idle statement for this literal, prepared if need be. */
+PRIVATE sqlite3_stmt *cache_statement(Db *db, const char *sql);
+PRIVATE void cache_forget_idle(Db *db);
+PRIVATE const sqlite3_module *anchor_module(void);
+
+#endif

@@ -1,0 +1,19 @@
+/* All or nothing, inside or outside the caller's transaction. */
+#ifndef ENROLL_GUARD_H
+#define ENROLL_GUARD_H
+
+#include "db/db.h"
+
+/*
+** Takes the write lock and runs work. If work leaves an error, all that it wrote is undone.
+** In autocommit, success means that it has committed.
+*/
+PRIVATE void guard_run(Db *db, void (*work)(void *argument), void *argument);
+
+/* Refuses a read-only connection before a snapshot can make it look as if it worked. */
+PRIVATE void guard_require_writable(Db *db);
+
+PRIVATE bool guard_journal_mode_is(Db *db, const char *mode);
+PRIVATE const sqlite3_module *guard_module(void);
+
+#endif

@@ -1,0 +1,88 @@
+/* Running the extension's own statements. */
+#include "db/db.h"
+#include "db/schema.h"
+
+#include <stdarg.h>
+
+static int bind_param(sqlite3_stmt *statement, int index, const Param *param) {
+  switch (param->type) {
+  case SQLITE_TEXT:
+    return sqlite3_bind_text(statement, index, param->data, -1, SQLITE_STATIC);
+  case SQLITE_INTEGER:
+    return sqlite3_bind_int64(statement, index, param->number);
+  case SQLITE_BLOB:
+    return sqlite3_bind_blob(statement, index, param->data, (int)param->number, SQLITE_STATIC);
+  case PARAM_VALUE:
+    return sqlite3_bind_value(statement, index, param->data);
+  default:
+    return sqlite3_bind_null(statement, index);
+  }
+}
+
+bool db_step(Db *db, sqlite3_stmt *statement) {
+  if (db->rc) return false;
+  int rc = sqlite3_step(statement);
+  return db_check(db, rc) && rc == SQLITE_ROW;
+}
+
+sqlite3_stmt *db_query(Db *db, const char *sql, const Param *params) {
+  sqlite3_stmt *statement = cache_statement(db, sql);
+  if (!statement) return NULL;
+  for (int i = 0; params && params[i].type; i++) {
+    db_check(db, bind_param(statement, i + 1, &params[i]));
+  }
+  return db_next(db, statement);
+}
+
+sqlite3_stmt *db_next(Db *db, sqlite3_stmt *row) {
+  if (db_step(db, row)) return row;
+  db_done(db, row);
+  return NULL;
+}
+
+void db_done(Db *db, sqlite3_stmt *row) {
+  if (row) db_check(db, sqlite3_reset(row));
+}
+
+i64 db_integer(Db *db, const char *sql, const Param *params) {
+  sqlite3_stmt *row = db_query(db, sql, params);
+  i64 number = row ? sqlite3_column_int64(row, 0) : 0;
+  db_done(db, row);
+  return number;
+}
+
+int db_write(Db *db, const char *sql, const Param *params) {
+  /* PRAGMA count_changes makes a write return a row. */
+  for (sqlite3_stmt *row = db_query(db, sql, params); row;) row = db_next(db, row);
+  return db->rc ? 0 : sqlite3_changes(db->handle);
+}
+
+void db_write_exactly(Db *db, int rows, const char *table, const char *sql, const Param *params) {
+  int changed = db_write(db, sql, params);
+  if (changed < rows) {
+    db_fail(db, SQLITE_CONSTRAINT_TRIGGER,
+            "a trigger on %s skipped a write with RAISE(IGNORE) or removed its row, so nothing "
+            "was changed",
+            table);
+  } else if (changed > rows) {
+    db_fail(db, SQLITE_CONSTRAINT, "%s holds a row twice; see enroll_check()", table);
+  }
+}
+
+sqlite3_stmt *db_prepare(Db *db, const char *format, ...) {
+  if (db->rc) return NULL;
+  va_list arguments;
+  va_start(arguments, format);
+  char *sql = sqlite3_vmprintf(format, arguments);
+  va_end(arguments);
+  sqlite3_stmt *statement = NULL;
+  db_check(db, sql ? sqlite3_prepare_v2(db->handle, sql, -1, &statement, NULL) : SQLITE_NOMEM);
+  sqlite3_free(sql);
+  return statement;
+}
+
+void db_run_script(Db *db, const char *script) {
+  char *sql = schema_expand(db, script);
+  if (sql) db_check(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));
+  sqlite3_free(sql);
+}

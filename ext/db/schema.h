@@ -1,0 +1,39 @@
+/* What the user's two tables look like, and SQL fitted to them. */
+#ifndef ENROLL_SCHEMA_H
+#define ENROLL_SCHEMA_H
+
+#include "db/db.h"
+
+/*
+** Runs a query that always has a row, as the first of a call. Until db_done() that row holds the
+** snapshot open, and db->schema is true of it. The query is `base` before enroll_init() and
+*`ledger`
+** after. A connection must always open with the same pair: SQLite preparing it again is how we
+*learn
+** for free that the schema has changed.
+*/
+PRIVATE sqlite3_stmt *schema_open(Db *db, const char *base, const char *ledger,
+                                  const Param *params);
+
+/* Reads db->schema afresh. The row returned holds the snapshot open until db_done(). */
+PRIVATE sqlite3_stmt *schema_load(Db *db);
+
+/* Reads only how lop.ma compares, which is safe while SQLite is preparing a statement. */
+PRIVATE void schema_describe_class_id(Db *db, IdColumn *column);
+
+/* Makes the next call read the schema again. */
+PRIVATE void schema_forget(Db *db);
+PRIVATE void schema_free(Schema *schema);
+
+PRIVATE bool schema_has_temp(Db *db);
+PRIVATE void schema_append_type(sqlite3_str *sql, const IdColumn *column);
+
+/*
+** Returns sql, for the caller to free, with these filled in:
+**   {class_id}, {student_id}  a column type that compares as lop.ma or dangky.sinh_vien does
+**   {class_collation}         the collation of lop.ma
+**   {or_abort}                OR ABORT, if a table's own ON CONFLICT must be overruled
+*/
+PRIVATE char *schema_expand(Db *db, const char *sql);
+
+#endif

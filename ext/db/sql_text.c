@@ -1,0 +1,98 @@
+/* Just enough of a tokenizer to tell words from strings and comments. */
+#include "db/sql_text.h"
+
+typedef struct Token {
+  const char *start; /* without its quotes */
+  int length;
+  char quote;       /* the closing quote, or 0 */
+  const char *rest; /* what follows it */
+} Token;
+
+static bool is_word_byte(char byte) {
+  unsigned char letter = (unsigned char)byte | 0x20U;
+  return (letter >= 'a' && letter <= 'z') || (byte >= '0' && byte <= '9') || byte == '_' ||
+         byte == '$' || (unsigned char)byte >= 0x80;
+}
+
+static const char *skip_past(const char *sql, const char *ending) {
+  const char *found = strstr(sql, ending);
+  return found ? found + strlen(ending) : sql + strlen(sql);
+}
+
+static const char *skip_blanks(const char *sql) {
+  for (;;) {
+    if (*sql > 0 && *sql <= ' ') {
+      sql++;
+    } else if (sql[0] == '-' && sql[1] == '-') {
+      sql = skip_past(sql, "\n");
+    } else if (sql[0] == '/' && sql[1] == '*') {
+      sql = skip_past(sql + 2, "*/");
+    } else {
+      return sql;
+    }
+  }
+}
+
+/* A doubled quote reads as two strings in a row, which serves as well. */
+static bool next_token(Token *token) {
+  const char *start = skip_blanks(token->rest), *end = start;
+  char quote = 0;
+  if (*start == '\'' || *start == '"' || *start == '`' || *start == '[') {
+    quote = (char)(*start == '[' ? ']' : *start);
+    for (end = ++start; *end && *end != quote;) end++;
+  } else {
+    while (is_word_byte(*end)) end++;
+    if (end == start && *end) end++;
+  }
+  *token = (Token){start, (int)(end - start), quote, quote && *end ? end + 1 : end};
+  return quote || end > start;
+}
+
+static bool token_names(const Token *token, const char *name) {
+  return token->length == (int)strlen(name) && !sqlite3_strnicmp(token->start, name, token->length);
+}
+
+static bool token_is(const Token *token, const char *keyword) {
+  return !token->quote && token_names(token, keyword);
+}
+
+static bool opens_bracket(const Token *token) {
+  return *skip_blanks(token->rest) == '(';
+}
+
+int sql_count_calls(const char *sql, const char *function) {
+  int calls = 0;
+  for (Token token = {.rest = sql ? sql : ""}; next_token(&token);) {
+    calls += token.quote != '\'' && opens_bracket(&token) && token_names(&token, function);
+  }
+  return calls;
+}
+
+bool sql_has_derived_table(const char *sql) {
+  for (Token token = {.rest = sql}; next_token(&token);) {
+    if (token_is(&token, "WITH")) return true;
+    if ((token_is(&token, "FROM") || token_is(&token, "JOIN")) && opens_bracket(&token))
+      return true;
+  }
+  return false;
+}
+
+bool sql_writes_to(const char *sql, const char *table) {
+  Token token = {.rest = sql ? sql : ""};
+  /* The target follows the first INTO, UPDATE [OR …] or DELETE FROM. */
+  while (!token_is(&token, "INTO") && !token_is(&token, "UPDATE") && !token_is(&token, "DELETE")) {
+    if (!next_token(&token)) return false;
+  }
+  next_token(&token);
+  if (token_is(&token, "OR")) {
+    next_token(&token);
+    next_token(&token);
+  } else if (token_is(&token, "FROM")) {
+    next_token(&token);
+  }
+  if (*skip_blanks(token.rest) == '.') {
+    next_token(&token);
+    next_token(&token);
+  }
+  return token_names(&token, table);
+}

@@ -1,0 +1,16 @@
+/* A few questions about the text of a statement that SQLite has already accepted. */
+#ifndef ENROLL_SQL_TEXT_H
+#define ENROLL_SQL_TEXT_H
+
+#include "db/db.h"
+
+/* How many times a call of this function is written. sql may be NULL. */
+PRIVATE int sql_count_calls(const char *sql, const char *function);
+
+/* Whether it selects from a subquery or a common table expression. */
+PRIVATE bool sql_has_derived_table(const char *sql);
+
+/* Whether it is an INSERT, UPDATE or DELETE whose own target is this table. */
+PRIVATE bool sql_writes_to(const char *sql, const char *table);
+
+#endif
