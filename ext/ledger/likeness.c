@@ -1,0 +1,98 @@
+/* Decides which connections may run each other's requests. */
+#include "ledger/draft.h"
+#include "ledger/rushed.h"
+
+#include "db/guard.h"
+#include "db/hash.h"
+#include "db/schema.h"
+#include "db/sql_text.h"
+#include "enroll.h"
+
+static uint64_t mix_flags(Db *db, uint64_t profile) {
+  static const char *const pragmas[] = {
+      "PRAGMA foreign_keys",       "PRAGMA recursive_triggers", "PRAGMA ignore_check_constraints",
+      "PRAGMA trusted_schema",     "PRAGMA fullfsync",          "PRAGMA checkpoint_fullfsync",
+      "PRAGMA main.secure_delete", "PRAGMA defer_foreign_keys", "SELECT 'a' LIKE 'A'",
+  };
+  for (int i = 0; i < COUNT_OF(pragmas); i++) {
+    profile = hash_number(profile, db_integer(db, pragmas[i], NULL));
+  }
+  int triggers_fire = 0;
+  db_check(db, sqlite3_db_config(db->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, -1, &triggers_fire));
+  return hash_number(profile, triggers_fire);
+}
+
+/* A function of the host's in a trigger, CHECK or DEFAULT may say who is calling. */
+static bool schema_calls_the_host(Db *db) {
+  static const char schema_sql[] = "SELECT group_concat(sql, char(10)) FROM main.sqlite_master";
+  static const char functions_sql[] =
+      "SELECT DISTINCT name FROM pragma_function_list WHERE (NOT builtin AND name NOT GLOB 'enroll*')"
+      " OR name IN ('changes', 'total_changes', 'last_insert_rowid', 'enroll_detail')";
+  bool calls = false;
+  sqlite3_stmt *schema = db_query(db, schema_sql, NULL);
+  const char *text = schema ? db_text(db, schema, 0) : NULL;
+  for (sqlite3_stmt *row = db_query(db, functions_sql, NULL); row; row = db_next(db, row)) {
+    const char *name = db_text(db, row, 0);
+    calls = calls || (name && sql_count_calls(text, name));
+  }
+  db_done(db, schema);
+  return calls;
+}
+
+static bool is_built_in(const IdColumn *column) {
+  return column->foldable || sqlite3_stricmp(column->collation, "RTRIM") == 0;
+}
+
+static void survey_connection(Ledger *ledger) {
+  Db *db = &ledger->db;
+  Rushing *rushing = &ledger->rushing;
+  const Schema *schema = &db->schema;
+  sqlite3_vfs *vfs = NULL;
+  db_check(db, sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_VFS_POINTER, &vfs));
+  rushing->eligible = vfs && schema->initialised && !schema->temp_triggers &&
+                      !db_integer(db, "PRAGMA query_only", NULL) &&
+                      guard_journal_mode_is(db, "wal");
+  rushing->profile = QUEUE_ALONE;
+  if (rushing->eligible && is_built_in(&schema->class_id) && is_built_in(&schema->student_id) &&
+      !schema_calls_the_host(db)) {
+    uint64_t profile = hash_bytes(HASH_START, ENROLL_VERSION, sizeof ENROLL_VERSION);
+    rushing->profile = mix_flags(db, hash_bytes(profile, vfs->zName, strlen(vfs->zName)));
+  }
+  /* Every call steps over the cached statements. The open draft keeps the one that watches the
+   * schema. */
+  cache_forget_idle(db);
+}
+
+/*
+** SQLite prepares every statement again after a change to a flag, a function or the temp schema.
+*One
+** that reads no table learns of it without taking a lock.
+*/
+static bool connection_has_changed(Db *db) {
+  sqlite3_stmt *row = db_query(db, "SELECT 'sentinel'", NULL);
+  bool changed = !row || sqlite3_stmt_status(row, SQLITE_STMTSTATUS_REPREPARE, 1);
+  db_done(db, row);
+  return changed;
+}
+
+bool likeness_of(Ledger *ledger, uint64_t *profile) {
+  Db *db = &ledger->db;
+  Rushing *rushing = &ledger->rushing;
+  if (ledger->clock_fixed || (db->schema.loaded && !rushing->on)) return false;
+  if (connection_has_changed(db) || !rushing->known ||
+      rushing->generation != db->schema.generation) {
+    Draft draft;
+    draft_open(&draft, ledger, NULL, NULL);
+    if (rushing->on) survey_connection(ledger);
+    draft_close(&draft);
+    connection_has_changed(db);
+    rushing->known = rushing->on && !db->rc;
+    rushing->generation = db->schema.generation;
+  }
+  if (!rushing->known || !rushing->eligible) return false;
+  *profile = rushing->profile;
+  if (*profile != QUEUE_ALONE) {
+    *profile = hash_number(*profile, db_integer(db, "PRAGMA main.synchronous", NULL)) | 1;
+  }
+  return !db->rc;
+}

@@ -1,0 +1,100 @@
+/* Seats, holds and waits in a draft. Nothing else changes who is in a class. */
+#include "ledger/draft.h"
+
+Place *place_make(Draft *draft, Class *lop, Student *student) {
+  if (!lop || !student) return NULL;
+  Place **link = &student->places;
+  while (*link && (*link)->lop != lop) link = &(*link)->next;
+  if (!*link && (*link = ARENA_NEW(&draft->arena, Place, 1))) {
+    (*link)->lop = lop;
+    (*link)->student = student;
+    (*link)->spelling = student_id(student);
+  }
+  return *link;
+}
+
+void place_learn_seat(Place *place, bool seated) {
+  if (!place || place->seat_known) return;
+  place->seat_known = true;
+  place->seated = place->was_seated = seated;
+}
+
+Place *place_find(Draft *draft, Class *lop, Student *student) {
+  static const char sql[] =
+      "SELECT 1 FROM main.dangky WHERE lop = ?1 COLLATE {class_collation} AND sinh_vien = ?2";
+  Place *place = place_make(draft, lop, student);
+  if (place && !place->seat_known) {
+    bool would_be_loaded = student->profile || lop->roster_loaded;
+    place_learn_seat(place, !would_be_loaded && db_integer(draft->db, sql,
+                                                           PARAMS(as_text(class_code(lop)),
+                                                                  as_text(student_id(student)))));
+  }
+  return draft->db->rc ? NULL : place;
+}
+
+static void mark_place_changed(Draft *draft, Place *place) {
+  if (place->changed) return;
+  place->changed = true;
+  *draft->last_changed_place = place;
+  draft->last_changed_place = &place->next_changed;
+}
+
+/* Makes the place a seat or not, and a hold or not. It is no longer a wait. */
+static void become(Draft *draft, Place *place, bool seated, i64 expires_at) {
+  Class *lop = place->lop;
+  if (!class_load(draft, lop)) return;
+  int seats = seated - place->seated, holds = (expires_at != 0) - (place->expires_at != 0);
+  if (lop->reserve_use && seats + holds != 0) {
+    student_load_timetable(draft, place->student);
+    int index = reserve_index(lop->section, place->student->profile);
+    if (index >= 0) lop->reserve_use[1 + index] += seats + holds;
+  }
+  if (seats || holds) class_adjust(draft, lop, 0, seats, holds);
+  if (place->ticket) {
+    lop->waiting--;
+    class_touch_row(draft, lop);
+  }
+  place->claim_changed |= place->ticket || place->expires_at != expires_at;
+  place->seated = seated;
+  place->expires_at = expires_at;
+  place->ticket = place->recheck_at = 0;
+  place->offered = false;
+  mark_place_changed(draft, place);
+}
+
+void place_seat(Draft *draft, Place *place) {
+  become(draft, place, true, 0);
+}
+
+void place_hold(Draft *draft, Place *place, i64 seconds, bool offered) {
+  become(draft, place, false, draft->now + seconds);
+  place->offered = offered;
+}
+
+void place_clear(Draft *draft, Place *place) {
+  become(draft, place, false, 0);
+}
+
+void place_end_claim(Draft *draft, Place *place) {
+  if (place_find(draft, place->lop, place->student)) become(draft, place, place->seated, 0);
+}
+
+void place_join_queue(Draft *draft, Place *place) {
+  place->ticket = ++place->lop->tickets;
+  place->lop->waiting++;
+  class_touch_row(draft, place->lop);
+  place->claim_changed = true;
+  mark_place_changed(draft, place);
+  /* Queues are walked in the database, where this waiter is not yet. */
+  draft->must_stop = true;
+}
+
+void place_recheck_at(Draft *draft, Place *place, i64 instant) {
+  place->recheck_at = instant;
+  place->claim_changed = true;
+  mark_place_changed(draft, place);
+}
+
+void place_log(Draft *draft, const Place *place, const char *word, const char *request_id) {
+  draft_log(draft, word, place->lop, place->spelling, request_id);
+}

@@ -1,0 +1,190 @@
+/* One bare call's way through the rush queue: waiting, leading a round, or clearing up after one.
+ */
+#include "ledger/rushed.h"
+#include "ledger/draft.h"
+
+#include "db/guard.h"
+#include "rush/segment.h"
+
+#ifdef HAS_RUSH_QUEUE
+
+/* How often a waiter looks for a dead leader, an interrupt, or a class that has sold out. */
+enum { TICK_MILLISECONDS = 20 };
+
+typedef struct Rusher {
+  Ledger *ledger;
+  const Request *request;
+  Answer *answer;
+  Visit visit;
+  int timeout; /* the connection's busy timeout */
+  i64 deadline;
+  bool looked;     /* a snapshot has failed to refuse the request */
+  bool for_others; /* the round has a request that is not our own */
+  bool committing;
+} Rusher;
+
+/* SQLite's wait for the write lock gets what the queue has left of the timeout. */
+static void spend_timeout(Rusher *rusher) {
+  Db *db = &rusher->ledger->db;
+  i64 left = larger(0, rusher->deadline - queue_milliseconds());
+  db_check(db, sqlite3_busy_timeout(db->handle, (int)left));
+}
+
+static void restore_timeout(Rusher *rusher) {
+  Db *db = &rusher->ledger->db;
+  db_check(db, sqlite3_busy_timeout(db->handle, rusher->timeout));
+}
+
+static void run_own_request(Rusher *rusher) {
+  spend_timeout(rusher);
+  ledger_change_under_lock(rusher->ledger, rusher->request, rusher->answer);
+}
+
+static void serve_round(void *argument) {
+  Rusher *rusher = argument;
+  Ledger *ledger = rusher->ledger;
+  Visit *visit = &rusher->visit;
+  Draft draft;
+  Parcel parcel;
+  size_t size = 0;
+  draft_open(&draft, ledger, NULL, NULL);
+  for (int slot; !ledger->db.rc && (slot = queue_claim(visit, parcel.bytes, &size)) >= 0;) {
+    rusher->for_others |= slot != visit->slot;
+    if (!parcel_unpack(&parcel, size)) {
+      db_fail(&ledger->db, SQLITE_ERROR, "the rush queue is damaged; make the call again");
+      break;
+    }
+    Answer answer = {0};
+    engine_make_way(&draft, &parcel.request);
+    engine_serve_or_fail(&draft, &parcel.request, &answer);
+    queue_write_answer(visit, slot, &answer, sizeof answer);
+  }
+  draft_write(&draft);
+  draft_close(&draft);
+  if (!rusher->for_others) return;
+  receipt_write(ledger, segment_id(ledger->rushing.segment), queue_round(visit));
+  rusher->committing = !ledger->db.rc;
+  if (rusher->committing) queue_begin_commit(visit);
+}
+
+/* Each of the next three returns true if the call is over, with an answer or an error. */
+
+static bool lead_round(Rusher *rusher) {
+  Db *db = &rusher->ledger->db;
+  Visit *visit = &rusher->visit;
+  if (queue_is_alone(visit) && queue_withdraw(visit)) {
+    run_own_request(rusher);
+    return true;
+  }
+  rusher->for_others = rusher->committing = false;
+  spend_timeout(rusher);
+  guard_run(db, serve_round, rusher);
+  /* An error from the commit itself does not say whether it happened; the receipt will. */
+  if (!db->rc || !rusher->committing) queue_end_round(visit, !db->rc);
+  if (!db->rc) return false;
+  bool is_ours = !rusher->for_others || db->rc == SQLITE_INTERRUPT;
+  if (is_ours && queue_withdraw(visit)) return true;
+  db_clear_error(db);
+  return false;
+}
+
+static bool recover_round(Rusher *rusher) {
+  Ledger *ledger = rusher->ledger;
+  Visit *visit = &rusher->visit;
+  if (queue_is_claimed(visit)) {
+    restore_timeout(rusher);
+  } else {
+    spend_timeout(rusher);
+  }
+  bool committed = receipt_resolve(ledger, segment_id(ledger->rushing.segment), queue_round(visit));
+  if (!ledger->db.rc) {
+    queue_end_round(visit, committed);
+    return false;
+  }
+  /* "Busy" promises that nothing was applied, so a caller in the doubtful round must wait on. */
+  if (queue_withdraw(visit) || (ledger->db.rc & 0xff) != SQLITE_BUSY) return true;
+  db_clear_error(&ledger->db);
+  return false;
+}
+
+/* A request that would be refused need not wait for any writer. Looking also notices an interrupt.
+ */
+static bool give_up_if_refused(Rusher *rusher) {
+  Db *db = &rusher->ledger->db;
+  rusher->looked = true;
+  if (rusher->request->id) db_integer(db, "SELECT 0", NULL);
+  bool refused = ledger_refuses_from_snapshot(rusher->ledger, rusher->request, rusher->answer);
+  if ((refused || db->rc) && queue_withdraw(&rusher->visit)) return true;
+  db_clear_error(db);
+  return false;
+}
+
+static bool take_turn(Rusher *rusher) {
+  Visit *visit = &rusher->visit;
+  i64 left = rusher->deadline - queue_milliseconds();
+  Turn turn =
+      queue_await(visit, left > 0 && left < TICK_MILLISECONDS ? (int)left : TICK_MILLISECONDS);
+  if (turn == TURN_ANSWERED) {
+    queue_read_answer(visit, rusher->answer, sizeof(Answer));
+    if (!parcel_accept_answer(rusher->answer)) {
+      db_fail(&rusher->ledger->db, SQLITE_ERROR,
+              "the rush queue is damaged, and the call may have been applied");
+    }
+    return true;
+  }
+  if (turn == TURN_WAITED) {
+    if (queue_is_claimed(visit)) return false;
+    if (queue_milliseconds() < rusher->deadline) return give_up_if_refused(rusher);
+    if (!queue_withdraw(visit)) return false;
+    /* One try of our own gets SQLite's word for it, and gets past a stopped process in the queue.
+     */
+    run_own_request(rusher);
+    return true;
+  }
+  bool over = (!rusher->looked && give_up_if_refused(rusher)) ||
+              (turn == TURN_LEAD ? lead_round(rusher) : recover_round(rusher));
+  queue_step_down(visit);
+  return over;
+}
+
+bool ledger_change_in_rush(Ledger *ledger, const Request *request, Answer *answer, bool looked) {
+  Db *db = &ledger->db;
+  uint64_t profile = QUEUE_ALONE;
+  if (db->rc || !likeness_of(ledger, &profile)) return false;
+  /* With no timeout the caller does not wait, or waits by a busy handler of its own. */
+  int timeout = (int)db_integer(db, "PRAGMA busy_timeout", NULL);
+  Queue *queue = timeout > 0 ? segment_queue(&ledger->rushing.segment, db->handle) : NULL;
+  if (!queue) return false;
+
+  char bytes[QUEUE_REQUEST_MAX];
+  size_t size = parcel_pack(request, bytes);
+  Rusher rusher = {.ledger = ledger,
+                   .request = request,
+                   .answer = answer,
+                   .timeout = timeout,
+                   .deadline = queue_milliseconds() + timeout,
+                   .looked = looked};
+  if (!queue_join(&rusher.visit, queue, size ? profile : QUEUE_ALONE, bytes, size)) return false;
+  while (!take_turn(&rusher)) continue;
+  queue_leave(&rusher.visit);
+  restore_timeout(&rusher);
+  ledger->rushing.expects_success = !db->rc && !outcome_is_refusal(answer->outcome);
+  return true;
+}
+
+void ledger_leave_rush(Ledger *ledger) {
+  segment_close(ledger->rushing.segment);
+}
+
+#else
+
+bool ledger_change_in_rush(Ledger *ledger, const Request *request, Answer *answer, bool looked) {
+  (void)ledger, (void)request, (void)answer, (void)looked;
+  return false;
+}
+
+void ledger_leave_rush(Ledger *ledger) {
+  (void)ledger;
+}
+
+#endif

@@ -1,0 +1,126 @@
+/* Stores a draft. Seats go before they come, so that a user's UNIQUE index allows a swap. */
+#include "ledger/draft.h"
+
+#include "db/feed.h"
+
+#include <stdlib.h>
+
+/* From here on one statement for all the seats beats a statement for each. */
+enum { MANY_SEATS = 8 };
+
+static void delete_seat(Db *db, const Place *place) {
+  db_write_exactly(
+      db, 1, "dangky",
+      "DELETE FROM main.dangky WHERE lop = ?1 COLLATE {class_collation} AND sinh_vien = ?2",
+      PARAMS(as_text(class_code(place->lop)), as_text(place->spelling)));
+}
+
+/* By difference, in case a user's trigger has moved the counter since it was read. */
+static void update_counter(Db *db, const Class *lop) {
+  db_write_exactly(
+      db, 1, "lop", "UPDATE {or_abort} main.lop SET con_lai = con_lai + ?2 WHERE ma = ?1",
+      PARAMS(as_text(class_code(lop)), as_integer(lop->con_lai - lop->stored_con_lai)));
+}
+
+static bool is_new_seat(const Place *place) {
+  return place->seated && !place->was_seated;
+}
+
+static int compare_seats(const void *one, const void *other) {
+  const Pair *a = one, *b = other;
+  return a->first == b->first ? strcmp(a->second, b->second) : strcmp(a->first, b->first);
+}
+
+static void insert_seats_together(Draft *draft, int count) {
+  Pair *seats = ARENA_NEW(&draft->arena, Pair, count), *seat = seats;
+  if (!seats) return;
+  for (const Place *place = draft->changed_places; place; place = place->next_changed) {
+    if (is_new_seat(place)) *seat++ = (Pair){class_code(place->lop), place->spelling};
+  }
+  if (!draft->db->schema.extra_columns) qsort(seats, (size_t)count, sizeof *seats, compare_seats);
+  feed_write(draft->db, "dangky",
+             "INSERT {or_abort} INTO main.dangky(lop, sinh_vien)"
+             " SELECT enroll_first, enroll_second FROM main.enroll_feed",
+             seats, count);
+}
+
+static void insert_seats(Draft *draft, int count) {
+  if (count >= MANY_SEATS && !draft->db->schema.user_triggers) {
+    insert_seats_together(draft, count);
+    return;
+  }
+  for (const Place *place = draft->changed_places; place; place = place->next_changed) {
+    if (!is_new_seat(place)) continue;
+    db_write_exactly(draft->db, 1, "dangky",
+                     "INSERT {or_abort} INTO main.dangky(lop, sinh_vien) VALUES(?1, ?2)",
+                     PARAMS(as_text(class_code(place->lop)), as_text(place->spelling)));
+  }
+}
+
+static void write_claim(Db *db, const Place *place) {
+  static const char put_sql[] =
+      "REPLACE INTO main.enroll_claim(sinh_vien, lop, expires_at, offered, ticket, recheck_at)"
+      " VALUES(?1, ?2, ?3, ?4, ?5, ?6)";
+  static const char delete_sql[] =
+      "DELETE FROM main.enroll_claim WHERE sinh_vien = ?1 AND lop = ?2";
+  Param student = as_text(place->spelling), code = as_text(class_code(place->lop));
+  if (place->expires_at || place->ticket) {
+    db_write_exactly(db, 1, "enroll_claim", put_sql,
+                     PARAMS(student, code, as_nonzero(place->expires_at),
+                            as_integer(place->offered), as_nonzero(place->ticket),
+                            as_nonzero(place->recheck_at)));
+  } else if (place->claim_stored) {
+    db_write_exactly(db, 1, "enroll_claim", delete_sql, PARAMS(student, code));
+  }
+}
+
+static void write_class_row(Db *db, const Class *lop) {
+  static const char sql[] =
+      "UPDATE main.enroll_class SET capacity = ?2, enrolled = ?3, held = ?4, waiting = ?5,"
+      " tickets = ?6, bookmark = ?7, reserve_use = ?8 WHERE lop = ?1";
+  size_t reserves = lop->reserve_use ? (size_t)lop->section->reserve_count : 0;
+  db_write_exactly(db, 1, "enroll_class", sql,
+                   PARAMS(as_text(class_code(lop)), as_integer(lop->capacity),
+                          as_integer(lop->enrolled), as_integer(lop->held),
+                          as_integer(lop->waiting), as_integer(lop->tickets),
+                          as_blob(lop->waiting ? &lop->bookmark : NULL, sizeof lop->bookmark),
+                          as_blob(lop->reserve_use, (1 + reserves) * sizeof(i64))));
+}
+
+static void write_log(Draft *draft) {
+  static const char sql[] = "INSERT INTO main.enroll_log(at, event, lop, sinh_vien, request_id)"
+                            " VALUES(?1, ?2, ?3, ?4, ?5)";
+  for (const Event *event = draft->events; event; event = event->next) {
+    db_write_exactly(draft->db, 1, "enroll_log", sql,
+                     PARAMS(as_integer(draft->now), as_text(event->word), as_text(event->lop),
+                            as_text(event->student), as_text(event->request_id)));
+  }
+}
+
+void draft_write(Draft *draft) {
+  Db *db = draft->db;
+  /* The lock keeps the snapshot from here on, and an open cursor would slow every write. */
+  db_done(db, draft->snapshot);
+  draft->snapshot = NULL;
+  if (db->rc) return;
+
+  int new_seats = 0;
+  for (const Place *place = draft->changed_places; place; place = place->next_changed) {
+    if (place->was_seated && !place->seated) delete_seat(db, place);
+    new_seats += is_new_seat(place);
+  }
+  for (const Class *lop = draft->changed_classes; lop; lop = lop->next_changed) {
+    if (lop->con_lai != lop->stored_con_lai) update_counter(db, lop);
+  }
+  insert_seats(draft, new_seats);
+  if (!draft->initialised) return;
+
+  /* After dangky, whose triggers leave marks in these rows that the draft has already acted on. */
+  for (const Place *place = draft->changed_places; place; place = place->next_changed) {
+    if (place->claim_changed) write_claim(db, place);
+  }
+  for (const Class *lop = draft->changed_classes; lop; lop = lop->next_changed) {
+    if (lop->row_changed) write_class_row(db, lop);
+  }
+  write_log(draft);
+}
