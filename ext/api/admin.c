@@ -1,0 +1,63 @@
+/* The functions that a DBA calls. */
+#include "api/api.h"
+
+void sql_enroll_init(Call *call) {
+  ledger_init(call->ledger);
+  sqlite3_result_text(call->context, "ok", -1, SQLITE_STATIC);
+}
+
+void sql_enroll_batch(Call *call) {
+  sqlite3_value *argument = call->argv[0];
+  const char *sql =
+      sqlite3_value_type(argument) == SQLITE_TEXT ? db_value_text(call->db, argument) : NULL;
+  /* The last batch stays readable meanwhile, so the query can select from enroll_results. */
+  Batch batch = {0};
+  if (call_accept(call, 0, "select_sql", sql ? NULL : "is not the text of a SELECT")) {
+    call_return_text(call, batch_run(&batch, call->ledger, sql));
+  }
+  batch_free(&call->connection->last_batch);
+  call->connection->last_batch = batch;
+}
+
+void sql_enroll_cancel(Call *call) {
+  char code[ID_SIZE];
+  if (call_read_id(call, 0, "lop", code)) {
+    sqlite3_result_int64(call->context, ledger_cancel_class(call->ledger, code));
+  }
+}
+
+void sql_enroll_sweep(Call *call) {
+  sqlite3_result_int64(call->context, ledger_sweep(call->ledger));
+}
+
+void sql_enroll_check(Call *call) {
+  call_return_text(call, ledger_check(call->ledger));
+}
+
+void sql_enroll_repair(Call *call) {
+  sqlite3_result_int64(call->context, ledger_repair(call->ledger));
+}
+
+void sql_enroll_config(Call *call) {
+  char key[ID_SIZE];
+  if (!call_read_id(call, 0, "key", key)) return;
+  sqlite3_value *value = ledger_config(call->ledger, key, call->argc == 2 ? call->argv[1] : NULL);
+  if (value) sqlite3_result_value(call->context, value);
+  sqlite3_value_free(value);
+}
+
+void sql_enroll_clock(Call *call) {
+  Ledger *ledger = call->ledger;
+  if (call->argc == 1) {
+    i64 instant = 0;
+    bool fixed = sqlite3_value_type(call->argv[0]) != SQLITE_NULL;
+    if (fixed &&
+        !call_accept(call, 0, "time", value_read_instant(call->db, call->argv[0], &instant))) {
+      return;
+    }
+    ledger->clock_fixed = fixed;
+    ledger->clock = instant;
+    if (!fixed) return;
+  }
+  sqlite3_result_int64(call->context, ledger_now(ledger));
+}

@@ -1,0 +1,76 @@
+/*
+** Where a write may come from.
+**
+** Not from under another write statement: that statement has read rows and will write them back, so
+** UPDATE lop SET note = enroll(ma, 'x') would lose the decrement and corrupt an index on con_lai.
+**
+** Not from the file's own schema. SQLITE_DIRECTONLY stops views and triggers, but not a CHECK or a
+** generated column parsed before the extension was loaded. So the caller's text must name the
+*function.
+*/
+#include "api/api.h"
+
+#include "db/schema.h"
+#include "db/sql_text.h"
+
+static sqlite3_stmt *next_running(Db *db, sqlite3_stmt *statement) {
+  do {
+    statement = sqlite3_next_stmt(db->handle, statement);
+  } while (statement && !sqlite3_stmt_busy(statement));
+  return statement;
+}
+
+sqlite3_stmt *caller_next(Db *db, sqlite3_stmt *statement, const char *function) {
+  do {
+    statement = next_running(db, statement);
+  } while (statement && !sql_count_calls(sqlite3_sql(statement), function));
+  return statement;
+}
+
+int caller_count_written(Db *db, const char *function) {
+  int written = 0;
+  for (sqlite3_stmt *caller = NULL; (caller = next_running(db, caller));) {
+    written += sql_count_calls(sqlite3_sql(caller), function);
+  }
+  if (written || !schema_has_temp(db)) return written;
+  /* A temp view is the caller's own text too. */
+  for (sqlite3_stmt *row =
+           db_query(db, "SELECT sql FROM temp.sqlite_master WHERE type = 'view'", NULL);
+       row; row = db_next(db, row)) {
+    written += sql_count_calls(db_text(db, row, 0), function);
+  }
+  return written;
+}
+
+void caller_check_function(Call *call) {
+  Db *db = call->db;
+  const char *name = call->function->name;
+  bool named = repeats_has_seen(call);
+  for (sqlite3_stmt *caller = NULL; (caller = next_running(db, caller));) {
+    if (!sqlite3_stmt_readonly(caller)) {
+      db_fail(db, SQLITE_ERROR,
+              "cannot run under another write statement (INSERT, UPDATE, DELETE, a trigger or a "
+              "CHECK), so nothing was changed; call it from a plain SELECT, or use enroll_batch()");
+      return;
+    }
+    named = named || sql_count_calls(sqlite3_sql(caller), name);
+  }
+  if (!named && !caller_count_written(db, name)) {
+    db_fail(db, SQLITE_ERROR,
+            "unsafe use from the file's schema (a view, trigger, CHECK or generated column), so "
+            "nothing was changed; call it directly from a SELECT");
+  }
+  repeats_check(call);
+}
+
+void caller_check_table(Db *db, const char *table) {
+  int writers = 0;
+  for (sqlite3_stmt *caller = NULL; (caller = next_running(db, caller));) {
+    if (sqlite3_stmt_readonly(caller)) continue;
+    if (++writers > 1 || !sql_writes_to(sqlite3_sql(caller), table)) {
+      db_fail(db, SQLITE_ERROR,
+              "cannot be written from a trigger or under another write statement, so nothing was "
+              "changed; write to it directly");
+    }
+  }
+}

@@ -1,0 +1,103 @@
+/*
+** seats(lop, capacity, enrolled, held, waiting, remaining), read. A statement on any table of main
+** holds a read transaction, so all its rows come from one snapshot.
+*/
+#include "api/api.h"
+#include "ledger/census.h"
+
+#include "db/schema.h"
+#include "db/vtab.h"
+
+typedef struct SeatsCursor {
+  sqlite3_vtab_cursor base;
+  Census census;
+} SeatsCursor;
+
+static int seats_fault(sqlite3_vtab_cursor *cursor) {
+  return fault_to_table(((Vtab *)cursor->pVtab)->db, cursor->pVtab, "seats");
+}
+
+/* The column lop compares as lop.ma does, so that a query means the same under every plan. */
+static int seats_connect(sqlite3 *handle, void *argument, int argc, const char *const *argv,
+                         sqlite3_vtab **table, char **error) {
+  (void)argc, (void)argv;
+  Db *db = argument;
+  IdColumn code = {0};
+  schema_describe_class_id(db, &code);
+  sqlite3_str *text = sqlite3_str_new(handle);
+  sqlite3_str_appendall(text, "CREATE TABLE x(lop ");
+  schema_append_type(text, &code);
+  sqlite3_str_appendall(text, " PRIMARY KEY, capacity INTEGER, enrolled INTEGER, held INTEGER,"
+                              " waiting INTEGER, remaining INTEGER) WITHOUT ROWID");
+  char *declaration = db_finish_string(db, text);
+  if (declaration) db_check(db, vtab_connect(db, declaration, SQLITE_VTAB_INNOCUOUS, table));
+  sqlite3_free(declaration);
+  if (!db->rc) {
+    ((Vtab *)*table)->collation = code.collation;
+    return SQLITE_OK;
+  }
+  sqlite3_free(code.collation);
+  sqlite3_vtab unconnected = {0};
+  int rc = fault_to_table(db, &unconnected, "seats");
+  *error = unconnected.zErrMsg;
+  return rc;
+}
+
+static int seats_best_index(sqlite3_vtab *table, sqlite3_index_info *plan) {
+  vtab_plan_lookup(plan, ((Vtab *)table)->collation);
+  return SQLITE_OK;
+}
+
+static int seats_open(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor) {
+  int rc = vtab_open_cursor(sizeof(SeatsCursor), cursor);
+  if (rc == SQLITE_OK)
+    ((SeatsCursor *)*cursor)->census.ledger = &connection_of(((Vtab *)table)->db)->ledger;
+  return rc;
+}
+
+static int seats_close(sqlite3_vtab_cursor *cursor) {
+  census_end(&((SeatsCursor *)cursor)->census);
+  return vtab_close_cursor(cursor);
+}
+
+static int seats_filter(sqlite3_vtab_cursor *cursor, int plan, const char *plan_name, int argc,
+                        sqlite3_value **argv) {
+  (void)plan, (void)plan_name;
+  census_start(&((SeatsCursor *)cursor)->census, argc ? argv[0] : NULL);
+  return seats_fault(cursor);
+}
+
+static int seats_next(sqlite3_vtab_cursor *cursor) {
+  census_next(&((SeatsCursor *)cursor)->census);
+  return seats_fault(cursor);
+}
+
+static int seats_eof(sqlite3_vtab_cursor *cursor) {
+  return !((SeatsCursor *)cursor)->census.row;
+}
+
+static int seats_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column) {
+  Census *census = &((SeatsCursor *)cursor)->census;
+  if (column == SEATS_LOP) {
+    sqlite3_result_value(context, census_code(census));
+  } else if (!sqlite3_vtab_nochange(context)) {
+    sqlite3_result_int64(context, census_count(census, (Count)(column - SEATS_CAPACITY)));
+  }
+  return seats_fault(cursor);
+}
+
+const sqlite3_module *seats_module(void) {
+  static const sqlite3_module module = {
+      .xConnect = seats_connect,
+      .xBestIndex = seats_best_index,
+      .xDisconnect = vtab_disconnect,
+      .xOpen = seats_open,
+      .xClose = seats_close,
+      .xFilter = seats_filter,
+      .xNext = seats_next,
+      .xEof = seats_eof,
+      .xColumn = seats_column,
+      .xUpdate = seats_update,
+  };
+  return &module;
+}

@@ -1,0 +1,80 @@
+/* seats, written. Each row runs under the guard, and SQLite undoes the earlier rows if one fails.
+ */
+#include "api/api.h"
+
+#include "db/vtab.h"
+
+static bool read_code(Db *db, sqlite3_value *value, char code[ID_SIZE]) {
+  const char *problem = value_read_id(db, value, code);
+  if (problem) db_fail(db, SQLITE_ERROR, "lop %s", problem);
+  return !db->rc;
+}
+
+static bool read_capacity(Db *db, const char *code, sqlite3_value *value, i64 *capacity) {
+  Shown shown;
+  const char *problem = value_read_count(db, value, capacity);
+  if (problem) {
+    db_fail(db, SQLITE_ERROR, "class %Q: capacity %s %s", code, value_show(db, value, &shown),
+            problem);
+  }
+  return !db->rc;
+}
+
+static void refuse_counted_columns(Db *db) {
+  db_fail(db, SQLITE_ERROR,
+          "enrolled, held, waiting and remaining are counted and cannot be set; set capacity");
+}
+
+static void insert_row(Ledger *ledger, sqlite3_value **columns) {
+  Db *db = &ledger->db;
+  char code[ID_SIZE];
+  i64 capacity = 0;
+  for (int i = SEATS_ENROLLED; i < SEATS_WIDTH; i++) {
+    if (sqlite3_value_type(columns[i]) != SQLITE_NULL) refuse_counted_columns(db);
+  }
+  if (!read_code(db, columns[SEATS_LOP], code) ||
+      !read_capacity(db, code, columns[SEATS_CAPACITY], &capacity)) {
+    return;
+  }
+  int conflict = sqlite3_vtab_on_conflict(db->handle);
+  ledger_add_class(ledger, code, capacity,
+                   conflict == SQLITE_IGNORE    ? IF_EXISTS_SKIP
+                   : conflict == SQLITE_REPLACE ? IF_EXISTS_RESIZE
+                                                : IF_EXISTS_FAIL);
+}
+
+static void update_row(Ledger *ledger, const char *code, sqlite3_value **columns) {
+  Db *db = &ledger->db;
+  /* For UPDATE … FROM, older SQLites mark no column as unchanged. */
+  int changed = 0;
+  for (int i = SEATS_ENROLLED; i < SEATS_WIDTH; i++) changed += !sqlite3_value_nochange(columns[i]);
+  if (changed > 0 && changed < SEATS_WIDTH - SEATS_ENROLLED) refuse_counted_columns(db);
+
+  const char *new_code = db_value_text(db, columns[SEATS_LOP]);
+  if (!new_code || strcmp(new_code, code) != 0) {
+    db_fail(db, SQLITE_ERROR, "class %Q cannot be renamed through seats; only capacity can be set",
+            code);
+  }
+  i64 capacity = 0;
+  if (!sqlite3_value_nochange(columns[SEATS_CAPACITY]) &&
+      read_capacity(db, code, columns[SEATS_CAPACITY], &capacity)) {
+    ledger_resize_class(ledger, code, capacity);
+  }
+}
+
+int seats_update(sqlite3_vtab *table, int argc, sqlite3_value **argv, i64 *rowid) {
+  (void)rowid;
+  Db *db = ((Vtab *)table)->db;
+  Ledger *ledger = &connection_of(db)->ledger;
+  caller_check_table(db, "seats");
+  /* The stored code, untrimmed: ' A' is not the class 'A'. */
+  const char *code = db_value_text(db, argv[0]);
+  if (argc == 1) {
+    ledger_remove_class(ledger, code ? code : "");
+  } else if (code) {
+    update_row(ledger, code, argv + 2);
+  } else {
+    insert_row(ledger, argv + 2);
+  }
+  return fault_to_table(db, table, "seats");
+}
