@@ -35,6 +35,7 @@ static const Function functions[] = {
     {"enroll_problem", 1, 1 + FIELDS_MAX, PURE, sql_enroll_problem},
     {"enroll_validate", 3, 1 + FIELDS_MAX, PURE, sql_enroll_validate},
     {"enroll_trim", 1, 1, PURE, sql_enroll_trim},
+    {"enroll_rule_id", 1, 1, TIDIES, sql_enroll_rule_id},
     {"enroll_version", 0, 0, PURE, sql_enroll_version}, /* last: it marks a complete load */
 };
 
@@ -69,6 +70,7 @@ static void release_registration(void *registration) {
 static int register_function(sqlite3 *handle, Registration *registration) {
   static const int flags[] = {
       [PURE] = SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
+      [TIDIES] = SQLITE_INNOCUOUS,
       [READS] = 0,
       [SETS] = SQLITE_DIRECTONLY,
       [WRITES] = SQLITE_DIRECTONLY,

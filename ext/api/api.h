@@ -19,9 +19,10 @@ static inline Connection *connection_of(Db *db) {
 typedef struct Call Call;
 
 typedef enum Effect {
-  PURE,  /* of its arguments alone */
-  READS, /* the database or the connection */
-  SETS,  /* the connection alone */
+  PURE,   /* of its arguments alone */
+  TIDIES, /* a value for our own triggers */
+  READS,  /* the database or the connection */
+  SETS,   /* the connection alone */
   WRITES
 } Effect;
 
@@ -123,6 +124,7 @@ PRIVATE void sql_enroll_parse(Call *call);
 PRIVATE void sql_enroll_problem(Call *call);
 PRIVATE void sql_enroll_validate(Call *call);
 PRIVATE void sql_enroll_trim(Call *call);
+PRIVATE void sql_enroll_rule_id(Call *call);
 
 PRIVATE const sqlite3_module *seats_module(void);
 PRIVATE const sqlite3_module *results_module(void);

@@ -10,7 +10,7 @@ void call_dispatch(sqlite3_context *context, int argc, sqlite3_value **argv) {
   if (function->effect == WRITES) caller_check_function(&call);
   if (!db->rc) function->run(&call);
   if (!db->rc) return;
-  if (function->effect != PURE) connection->last_answer.outcome = OUTCOME_NONE;
+  if (function->effect >= READS) connection->last_answer.outcome = OUTCOME_NONE;
   fault_to_function(db, context, function->name);
 }
 

@@ -71,6 +71,11 @@ void caller_check_table(Db *db, const char *table) {
       db_fail(db, SQLITE_ERROR,
               "cannot be written from a trigger or under another write statement, so nothing was "
               "changed; write to it directly");
+    } else if (!sqlite3_get_autocommit(db->handle) && sql_updates_from(sqlite3_sql(caller))) {
+      /* On a virtual table it opens no statement journal, so a failure would keep earlier rows. */
+      db_fail(db, SQLITE_ERROR,
+              "SQLite cannot undo a failed UPDATE … FROM inside a transaction, so nothing was "
+              "changed; use INSERT OR REPLACE INTO seats(lop, capacity) SELECT …");
     }
   }
 }

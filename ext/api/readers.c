@@ -75,3 +75,15 @@ void sql_enroll_trim(Call *call) {
   Span text = value_span(call->db, call->argv[0]);
   sqlite3_result_text(call->context, text.start, (int)(text.end - text.start), SQLITE_TRANSIENT);
 }
+
+/* A TEXT column has made the real 453.0 into '453.0' before any trigger can see it. */
+void sql_enroll_rule_id(Call *call) {
+  static const char in_use_sql[] = "SELECT 1 FROM main.lop WHERE ma = ?1"
+                                   " UNION ALL SELECT 1 FROM main.dangky WHERE sinh_vien = ?1";
+  char id[ID_SIZE];
+  if (value_read_id(call->db, call->argv[0], id)) return;
+  char *point = id + strspn(id, "0123456789");
+  bool was_real = point > id && strcmp(point, ".0") == 0 && (*id != '0' || point == id + 1);
+  if (was_real && !db_integer(call->db, in_use_sql, PARAMS(as_text(id)))) *point = '\0';
+  sqlite3_result_text(call->context, id, -1, SQLITE_TRANSIENT);
+}

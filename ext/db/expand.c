@@ -15,6 +15,7 @@ static bool skip_word(const char **sql, const char *word) {
 }
 
 char *schema_expand(Db *db, const char *sql) {
+  if (db->rc) return NULL;
   const Schema *schema = &db->schema;
   sqlite3_str *expanded = sqlite3_str_new(db->handle);
   while (*sql) {

@@ -96,3 +96,15 @@ bool sql_writes_to(const char *sql, const char *table) {
   }
   return token_names(&token, table);
 }
+
+bool sql_updates_from(const char *sql) {
+  int depth = 0;
+  bool updates = false, after_distinct = false;
+  for (Token token = {.rest = sql}; next_token(&token);) {
+    depth += token_is(&token, "(") - token_is(&token, ")");
+    if (updates && depth == 0 && !after_distinct && token_is(&token, "FROM")) return true;
+    updates = updates || token_is(&token, "UPDATE");
+    after_distinct = token_is(&token, "DISTINCT");
+  }
+  return false;
+}

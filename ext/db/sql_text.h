@@ -13,4 +13,7 @@ PRIVATE bool sql_has_derived_table(const char *sql);
 /* Whether it is an INSERT, UPDATE or DELETE whose own target is this table. */
 PRIVATE bool sql_writes_to(const char *sql, const char *table);
 
+/* Whether it is an UPDATE … FROM. */
+PRIVATE bool sql_updates_from(const char *sql);
+
 #endif

@@ -10,8 +10,9 @@
   " AND lower(name) IN ('seats', 'enroll_results')"
 
 /*
-** Each class, counted afresh, beside what enroll_class says. A wrong `enrolled` matters only when
-** con_lai does not give it away. OFFSET keeps SQLite from counting again at each use of a column.
+** Each class, counted afresh, beside what enroll_class says. REPLACE can leave `enrolled` high,
+** which matters only when con_lai does not give it away. OFFSET keeps SQLite from counting again at
+** each use of a column.
 */
 #define AUDITED_CLASSES                                                                            \
   "SELECT r.lop, r.con_lai, c.capacity, r.enrolled + r.held AS taken,"                             \
@@ -20,7 +21,8 @@
   "  c.held IS r.held AND c.waiting IS r.waiting AND typeof(c.tickets) = 'integer'"                \
   "    AND c.tickets BETWEEN r.tickets AND 1e15"                                                   \
   "    AND (c.enrolled IS r.enrolled OR typeof(c.enrolled) <> 'integer'"                           \
-  "      OR r.con_lai IS NOT max(0, c.capacity - c.enrolled - c.held)) AS tallies_are_sound"       \
+  "      OR (c.enrolled > r.enrolled"                                                              \
+  "        AND r.con_lai IS NOT max(0, c.capacity - c.enrolled - c.held))) AS tallies_are_sound"   \
   " FROM (SELECT * FROM main.enroll_recount LIMIT -1 OFFSET 0) r"                                  \
   " LEFT JOIN main.enroll_class c ON c.lop = r.lop"
 

@@ -2,6 +2,7 @@
 #include "ledger/audit.h"
 
 #include "db/schema.h"
+#include "ledger/script.h"
 
 #define HIDDEN_PROBE(schema)                                                                       \
   {                                                                                                \
@@ -71,7 +72,8 @@ static const Probe ledger_probes[] = {
 static void audit_counters(Findings *findings) {
   static const char sql[] =
       "SELECT lop, capacity_is_sound AND tallies_are_sound, con_lai, room, capacity, taken,"
-      "  capacity_is_sound AND typeof(con_lai) = 'integer' FROM (" AUDITED_CLASSES ")";
+      "  capacity_is_sound AND typeof(con_lai) = 'integer' AND con_lai >= 0 FROM (" AUDITED_CLASSES
+      ")";
   Db *db = findings->db;
   for (sqlite3_stmt *row = db_query(db, sql, NULL); row; row = db_next(db, row)) {
     const char *code = db_text(db, row, 0);
@@ -89,14 +91,16 @@ static void audit_counters(Findings *findings) {
   }
 }
 
-static void report_missing(void *findings, const char *name) {
-  findings_add(findings, "missing object", "%s is gone; run enroll_init()", name);
+static void report_missing(void *findings, const char *name, const char *type) {
+  if (type && strcmp(type, "table") == 0) return;
+  findings_add(findings, "missing object", "%s is %s; run enroll_init()", name,
+               type ? "altered" : "gone");
 }
 
 static void audit_ledger(Findings *findings, Ledger *ledger) {
   Db *db = findings->db;
   ledger_require_format(db, db_integer(db, "SELECT format FROM main.enroll_state", NULL));
-  ledger_find_missing(db, report_missing, findings);
+  script_compare(db, report_missing, findings);
   if (findings_have(findings, "missing object")) return;
   audit_counters(findings);
   findings_probe(findings, ledger_probes, COUNT_OF(ledger_probes));

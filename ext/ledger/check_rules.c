@@ -72,15 +72,40 @@ static void audit_needed_kinds(Findings *findings) {
   }
 }
 
+/* A permit may have let the student drop a class that another needs. Such a class counts as
+ * dropped. */
+static void stage_permitted_drops(Draft *draft, Student *student, Outcome rule) {
+  static const char sql[] =
+      "SELECT l.ma FROM main.enroll_permit p CROSS JOIN main.lop l ON l.ma = p.lop"
+      " WHERE p.sinh_vien = ?1 AND p.rule = ?2";
+  Db *db = draft->db;
+  for (sqlite3_stmt *row =
+           db_query(db, sql, PARAMS(as_text(student_id(student)), as_text(outcome_word(rule))));
+       row; row = db_next(db, row)) {
+    Place *place = place_find(draft, class_named(draft, db_text(db, row, 0)), student);
+    if (place && !place->seated) plan_stage(draft, place, ABSENT);
+  }
+}
+
 /* Judges the student's seats as if they were all being asked for now. */
-static void audit_timetable(Findings *findings, Draft *draft, Student *student) {
-  student_load_timetable(draft, student);
+static Verdict judge_seats(Draft *draft, Student *student, Outcome rule) {
+  bool needs_others = rule == OUTCOME_MISSING_REQUISITE || rule == OUTCOME_INCOMPLETE;
+  if (needs_others && draft->has_permits) stage_permitted_drops(draft, student, rule);
+  int dropped = draft->planned;
   for (Place *place = student->places; place; place = place->next) {
     plan_stage(draft, place, place->seated ? SEATED : ABSENT);
   }
-  for (int i = 0; i < draft->planned; i++) draft->plan[i].at[BEFORE] = ABSENT;
+  for (int i = 0; i < draft->planned; i++)
+    draft->plan[i].at[BEFORE] = i < dropped ? SEATED : ABSENT;
+  Verdict verdict = plan_judge(draft, student, RULE(rule));
+  plan_discard(draft);
+  return verdict;
+}
+
+static void audit_timetable(Findings *findings, Draft *draft, Student *student) {
+  student_load_timetable(draft, student);
   for (int rule = OUTCOME_MISSING_REQUISITE; rule <= OUTCOME_CREDIT_LIMIT; rule++) {
-    Verdict verdict = plan_judge(draft, student, RULE(rule));
+    Verdict verdict = judge_seats(draft, student, (Outcome)rule);
     if (!verdict.refusal) continue;
     findings_add(findings, outcome_word(verdict.refusal), "student %Q in class %Q, with %Q",
                  student_id(student), verdict.lop, verdict.with);

@@ -169,14 +169,12 @@ void engine_decide(Draft *draft, const Request *request, Answer *answer) {
   if (request->verb == VERB_HOLD) draft_require_init(draft, "a hold");
   if (request->verb == VERB_WAIT) draft_require_init(draft, "a waitlist");
 
-  Place *few[2] = {NULL, NULL};
-  int count = request->drops + request->adds;
   Decision decision = {
       .draft = draft,
       .request = request,
       .answer = answer,
       .student = student_find(draft, request->student),
-      .places = count <= COUNT_OF(few) ? few : ARENA_NEW(&draft->arena, Place *, count),
+      .places = ARENA_NEW(&draft->arena, Place *, request->drops + request->adds),
       .request_id = arena_copy(&draft->arena, request->id),
   };
   if (!decision.student || !decision.places || !find_and_settle(&decision)) return;

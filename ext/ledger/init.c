@@ -3,7 +3,7 @@
 
 #include "db/guard.h"
 #include "db/schema.h"
-#include "embedded_sql.h"
+#include "ledger/script.h"
 
 /*
 ** migrations[n] takes a database from format n to n + 1, before the schema scripts run. Format 0 is
@@ -12,57 +12,6 @@
 ** the guard statement, where SQLite allows ALTER TABLE but not DROP TABLE.
 */
 static const char *const migrations[LEDGER_FORMAT] = {""};
-
-/* rule-triggers.sql filled in for one table. The caller frees it. */
-static char *rule_triggers(Db *db, const RuleTable *table) {
-  static const char sql[] =
-      "SELECT replace(replace(replace(replace(?1, '{table}', ?2), '{new_row}', substr(?3, 3)),"
-      " '{trim}', substr(?4, 3)), '{untrimmed}', substr(?5, 5))";
-  sqlite3_str *lists[3];
-  for (int i = 0; i < COUNT_OF(lists); i++) lists[i] = sqlite3_str_new(db->handle);
-  for (const Field *field = table->fields; field < table->fields + table->width; field++) {
-    const char *name = field->name;
-    sqlite3_str_appendf(lists[0], ", new.%s", name);
-    if (field->type == FIELD_NOTE) continue;
-    sqlite3_str_appendf(lists[1], ", %s = enroll_trim(%s)", name, name);
-    sqlite3_str_appendf(lists[2], " OR %s <> enroll_trim(%s) COLLATE BINARY", name, name);
-  }
-  char *filled[3];
-  for (int i = 0; i < COUNT_OF(lists); i++) filled[i] = db_finish_string(db, lists[i]);
-  sqlite3_stmt *row = db_query(db, sql,
-                               PARAMS(as_text(rule_triggers_sql), as_text(table->name),
-                                      as_text(filled[0]), as_text(filled[1]), as_text(filled[2])));
-  char *script = row ? sqlite3_mprintf("%s", db_text(db, row, 0)) : NULL;
-  if (!script) db_fail_memory(db);
-  db_done(db, row);
-  for (int i = 0; i < COUNT_OF(filled); i++) sqlite3_free(filled[i]);
-  return script;
-}
-
-/* All that enroll_init() adds to the two tables. The caller frees it. */
-static char *whole_schema(Db *db) {
-  sqlite3_str *script = sqlite3_str_new(db->handle);
-  sqlite3_str_appendf(script, "%s%s", ledger_sql, rules_sql);
-  for (int table = 0; table < TABLE_COUNT; table++) {
-    sqlite3_str_appendf(script, "%z", rule_triggers(db, rule_table((RuleTableId)table)));
-  }
-  return db_finish_string(db, script);
-}
-
-void ledger_find_missing(Db *db, void (*visit)(void *, const char *name), void *argument) {
-  static const char before_name[] = "IF NOT EXISTS main.";
-  char *script = whole_schema(db);
-  for (const char *at = script; at && (at = strstr(at, before_name));) {
-    char name[ID_SIZE];
-    at += strlen(before_name);
-    sqlite3_snprintf(sizeof name, name, "%.*s", (int)strcspn(at, " (\n"), at);
-    if (!db_integer(db, "SELECT 1 FROM main.sqlite_master WHERE name = ?1",
-                    PARAMS(as_text(name)))) {
-      visit(argument, name);
-    }
-  }
-  sqlite3_free(script);
-}
 
 static void refuse_hiding_table(Db *db, const char *sql) {
   sqlite3_stmt *row = db_query(db, sql, NULL);
@@ -94,16 +43,39 @@ static void adopt_classes(Db *db) {
   db_write(db, adopt_sql, NULL);
 }
 
-static void note_missing(void *incomplete, const char *name) {
-  (void)name;
-  *(bool *)incomplete = true;
+typedef struct Survey {
+  Db *db;
+  bool incomplete;
+} Survey;
+
+/*
+** Before the first init, whatever has one of our names is the user's. Later a table may have gained
+** columns, and anything else differs because it followed ALTER TABLE … RENAME to another table.
+*/
+static void clear_the_way(void *argument, const char *name, const char *type) {
+  Survey *survey = argument;
+  Db *db = survey->db;
+  if (type && !db->schema.initialised) {
+    db_fail(db, SQLITE_ERROR, "the %s %s has a name that the extension needs; rename it", type,
+            name);
+  }
+  if (type && strcmp(type, "table") == 0) return;
+  survey->incomplete = true;
+  if (!type) return;
+  if (strcmp(type, "index") == 0) {
+    db_fail(
+        db, SQLITE_ERROR,
+        "an index no longer fits its table, and a function cannot drop it; run DROP INDEX %s and try again",
+        name);
+  }
+  sqlite3_stmt *drop = db_prepare(db, "DROP %s main.%s", type, name);
+  db_step(db, drop);
+  sqlite3_finalize(drop);
 }
 
 static void create_schema(Db *db, i64 format) {
   for (; format < LEDGER_FORMAT; format++) db_run_script(db, migrations[format]);
-  char *script = whole_schema(db);
-  if (script) db_run_script(db, script);
-  sqlite3_free(script);
+  script_create_ledger(db);
   db_write(db,
            "INSERT INTO main.enroll_state(id, format, stamp) VALUES(1, ?1, random())"
            " ON CONFLICT(id) DO UPDATE SET format = ?1, stamp = random()",
@@ -114,7 +86,7 @@ static void create_schema(Db *db, i64 format) {
 
 static void initialise(void *argument) {
   Db *db = argument;
-  db_run_script(db, base_sql);
+  script_create_base(db);
   db_done(db, schema_load(db));
   refuse_hiding_table(db, HIDING_TABLES("main"));
   if (schema_has_temp(db)) refuse_hiding_table(db, HIDING_TABLES("temp"));
@@ -124,9 +96,9 @@ static void initialise(void *argument) {
     format = larger(0, db_integer(db, "SELECT format FROM main.enroll_state", NULL));
   }
   if (format > LEDGER_FORMAT) ledger_require_format(db, format);
-  bool incomplete = format < LEDGER_FORMAT;
-  if (!incomplete) ledger_find_missing(db, note_missing, &incomplete);
-  if (incomplete) create_schema(db, format);
+  Survey survey = {db, format < LEDGER_FORMAT};
+  script_compare(db, clear_the_way, &survey);
+  if (survey.incomplete) create_schema(db, format);
   adopt_classes(db);
 }
 

@@ -103,9 +103,6 @@ PRIVATE i64 ledger_repair(Ledger *ledger);
 
 PRIVATE void ledger_init(Ledger *ledger);
 
-/* Calls visit with the name of each object of enroll_init() that is missing. */
-PRIVATE void ledger_find_missing(Db *db, void (*visit)(void *, const char *name), void *argument);
-
 /* config.c: sets the key if value is not NULL. Returns its value, which the caller frees. */
 
 PRIVATE sqlite3_value *ledger_config(Ledger *ledger, const char *key, sqlite3_value *value);

@@ -1,6 +1,15 @@
 /* Serving a request under the lock: its request id, and sharing a draft with other requests. */
 #include "ledger/draft.h"
 
+/* A numeric lop.ma takes 008 and 8 for one class. */
+static void append_code(Db *db, sqlite3_str *call, const char *code) {
+  static const char sql[] = "SELECT CAST(?1 AS NUMERIC) WHERE CAST(?1 AS NUMERIC) = ?1";
+  bool numeric = db->schema.class_id.affinity >= AFFINITY_NUMERIC;
+  sqlite3_stmt *row = numeric ? db_query(db, sql, PARAMS(as_text(code))) : NULL;
+  sqlite3_str_appendf(call, "%Q", row ? db_text(db, row, 0) : code);
+  db_done(db, row);
+}
+
 /* The call as text, less the student, who has a column so as to compare as an id. */
 static char *describe_call(Db *db, const Request *request) {
   static const char *const names[VERB_COUNT] = {
@@ -10,7 +19,8 @@ static char *describe_call(Db *db, const Request *request) {
   sqlite3_str *call = sqlite3_str_new(db->handle);
   sqlite3_str_appendall(call, names[request->verb]);
   for (int i = 0; i < request->drops + request->adds; i++) {
-    sqlite3_str_appendf(call, " %c%Q", i < request->drops ? '-' : '+', request->codes[i]);
+    sqlite3_str_appendall(call, i < request->drops ? " -" : " +");
+    append_code(db, call, request->codes[i]);
   }
   if (request->verb == VERB_HOLD) sqlite3_str_appendf(call, " %lld", request->seconds);
   return db_finish_string(db, call);

@@ -34,7 +34,7 @@ typedef struct Mend {
 static Mend *find_mends(Draft *draft) {
   static const char sql[] =
       "SELECT lop, CASE WHEN capacity_is_sound THEN capacity"
-      "  ELSE max(0, min(CAST(coalesce(capacity, con_lai + taken, 0) AS INTEGER), ?1)) END"
+      "  ELSE max(0, min(CAST(coalesce(con_lai, 0) + taken AS INTEGER), ?1)) END"
       " FROM (" AUDITED_CLASSES ")"
       " WHERE NOT (capacity_is_sound AND tallies_are_sound AND typeof(con_lai) = 'integer'"
       "  AND con_lai = room) ORDER BY lop DESC";
