@@ -59,15 +59,15 @@ send() {
   printf '%s\n.print (done)\n' "$2" >&"${to_shell[$1]}"
 }
 
-# receive NAME [PATTERN]: sets $reply to the lines before the end of the reply, or before PATTERN.
+# receive NAME [PATTERN]: sets $ANSWER to the lines before the end of the reply, or before PATTERN.
 receive() {
   local line
-  reply=''
+  ANSWER=''
   while IFS= read -r -t 90 -u "${from_shell[$1]}" line; do
     [[ $line =~ ${2:-^\(done\)$} ]] && return
-    reply+=${reply:+$'\n'}$line
+    ANSWER+=${ANSWER:+$'\n'}$line
   done
-  echo "shell $1 fell silent after: $reply" >&2
+  echo "shell $1 fell silent after: $ANSWER" >&2
   return 1
 }
 
@@ -75,7 +75,7 @@ receive() {
 ask() {
   send "$1" "$2"
   receive "$1"
-  same "$reply" "$3"
+  same "$ANSWER" "$3"
 }
 
 # send_until_blocked NAME SQL: returns once the shell's trace shows that the call has done any
@@ -88,28 +88,33 @@ send_until_blocked() {
 # unblocked_with NAME EXPECTED: the answer to that call, which follows the rest of the trace.
 unblocked_with() {
   receive "$1"
-  same "${reply##*$'\n'}" "$2"
+  same "${ANSWER##*$'\n'}" "$2"
 }
 
-# race NAME SQL NAME SQL: starts both at once; $replies is "first's reply/second's reply".
-# The shells take turns at being sent to first.
+# race NAME SQL NAME SQL: starts both at once; $ANSWERS is "first's reply/second's reply".
+# Each shell gets its line without the end, so that starting both takes two one-byte writes. The
+# subshell drops the trap that bats runs between commands, which would give one a head start.
 race() {
-  if ((++races % 2)); then
-    send "$1" "$2"
-    send "$3" "$4"
-  else
-    send "$3" "$4"
-    send "$1" "$2"
-  fi
+  local one=${to_shell[$1]} other=${to_shell[$3]}
+  printf %s "${2//$'\n'/ }" >&"$one"
+  printf %s "${4//$'\n'/ }" >&"$other"
+  ((++races % 2)) || one=${to_shell[$3]} other=${to_shell[$1]}
+  (
+    trap - DEBUG
+    echo >&"$one"
+    echo >&"$other"
+  )
+  send "$1" ''
+  send "$3" ''
   receive "$1"
-  replies=$reply/
+  ANSWERS=$ANSWER/
   receive "$3"
-  replies+=$reply
+  ANSWERS+=$ANSWER
 }
 
 # either_way_round ONE OTHER: those were the two replies to the last race.
 either_way_round() {
-  [[ $replies == "$2/$1" ]] || same "$replies" "$1/$2"
+  [[ $ANSWERS == "$2/$1" ]] || same "$ANSWERS" "$1/$2"
 }
 
 # add_classes PREFIX COUNT SEATS: PREFIX1, PREFIX2, ...

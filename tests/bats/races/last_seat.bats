@@ -15,8 +15,10 @@ naive_write() {
     DROP TABLE seen;"
 }
 
+# Like an application, it computes for a few milliseconds in between, so one core can interleave it.
 naively() {
   naive_read "$1"
+  echo 'SELECT 1 FROM generate_series(1, 300000) WHERE value + 0 < 0;'
   naive_write "$@"
 }
 
@@ -75,7 +77,7 @@ last_seat_went_to() {
   ask a "BEGIN; SELECT enroll('CTDL', 'SV01');" enrolled
   send b $'.timeout 20\n'"SELECT enroll('CTDL', 'SV02');"
   receive b
-  [[ $reply == *"enroll: "*locked* && $reply != *full* ]]
+  [[ $ANSWER == *"enroll: "*locked* && $ANSWER != *full* ]]
   ask a 'ROLLBACK;' ''
   ask b "SELECT enroll('CTDL', 'SV02');" enrolled
 }
@@ -105,5 +107,5 @@ last_seat_went_to() {
 
 @test "$JOURNAL: control: the free race catches the naive script overselling" {
   race_for_last_seats plain_a naively plain_b naively 2>/dev/null || true
-  same "$replies" enrolled/enrolled
+  same "$ANSWERS" enrolled/enrolled
 }

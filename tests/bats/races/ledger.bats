@@ -22,7 +22,7 @@ sell_out() {
   until [[ $(plain_sql 'SELECT count(*) FROM enroll_request') == 1 ]]; do ((SECONDS < 60)); done
   kill_shell a
   receive a 2>/dev/null || true
-  same "$reply" ''
+  same "$ANSWER" ''
 
   sql_gives "SELECT enroll('CTDL', 'SV01', 'request-1'), json_extract(enroll_detail(), '\$.replayed')" \
     'enrolled|1'
@@ -47,7 +47,7 @@ sell_out() {
     either_way_round enrolled already_enrolled
     click="SELECT enroll('$class', 'SV02', 'click-$class');"
     race a "$click" b "$click"
-    same "$replies" enrolled/enrolled
+    same "$ANSWERS" enrolled/enrolled
   done
   sql_gives 'SELECT count(*), enroll_check() FROM lop WHERE con_lai = 3' '30|ok'
 }
@@ -56,7 +56,7 @@ sell_out() {
   sell_out
   for class in C{1..30}; do
     race a "SELECT unenroll('$class', 'SV01');" b "SELECT enroll_change('[\"$class\"]', '[]', 'SV01');"
-    [[ $replies == dropped/not_enrolled ]] || same "$replies" not_enrolled/changed
+    [[ $ANSWERS == dropped/not_enrolled ]] || same "$ANSWERS" not_enrolled/changed
   done
   sql_gives "SELECT sum(con_lai), enroll_check() FROM lop WHERE ma GLOB 'C[0-9]*'" '30|ok'
 }
@@ -65,7 +65,7 @@ sell_out() {
   sell_out
   for class in C{1..30}; do
     race a "SELECT unenroll('$class', 'SV01');" b "SELECT enroll_cancel('$class');"
-    [[ $replies == dropped/0 ]] || same "$replies" not_enrolled/1
+    [[ $ANSWERS == dropped/0 ]] || same "$ANSWERS" not_enrolled/1
   done
   sql_gives "SELECT sum(con_lai), enroll_check() FROM lop WHERE ma GLOB 'C[0-9]*'" '0|ok'
 }
@@ -75,7 +75,7 @@ sell_out() {
   for class in C{1..30}; do
     ask a "SELECT enroll_wait('$class', 'SV02');" waitlisted
     race a "SELECT unenroll('$class', 'SV01');" b "SELECT enroll('$class', 'SV03');"
-    same "$replies" dropped/full
+    same "$ANSWERS" dropped/full
   done
   sql_gives "SELECT count(*), enroll_check() FROM dangky WHERE sinh_vien = 'SV02'" '30|ok'
 }
@@ -96,11 +96,11 @@ sell_out() {
     ask b "SELECT enroll('D$n', 'SV02');" enrolled
     swaps=(a "SELECT enroll_swap('C$n', 'D$n', 'SV01');" b "SELECT enroll_swap('D$n', 'C$n', 'SV02');")
     race "${swaps[@]}"
-    same "$replies" full/full
+    same "$ANSWERS" full/full
     # With one spare seat, SV01 can always move; SV02 can once SV01 has.
     ask a "UPDATE seats SET capacity = 2 WHERE lop = 'D$n';" ''
     race "${swaps[@]}"
-    [[ $replies == changed/changed ]] || same "$replies" changed/full
+    [[ $ANSWERS == changed/changed ]] || same "$ANSWERS" changed/full
   done
   sql_gives "SELECT count(*) FROM dangky WHERE sinh_vien IN ('SV01', 'SV02') GROUP BY sinh_vien;
     SELECT enroll_check()" '30 30 ok'
@@ -128,7 +128,7 @@ sell_out() {
       ask "$name" "$(printf '%s\n' ".open '$DB'" '.timeout 60000' ".load '$LIBRARY'")" ''
     done
     race a 'SELECT enroll_init();' b 'SELECT enroll_init();'
-    same "$replies" ok/ok
+    same "$ANSWERS" ok/ok
     sql_gives 'SELECT total(capacity), enroll_check() FROM seats' "$((n % 2 ? 0 : 165)).0|ok"
   done
 }
