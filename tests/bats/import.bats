@@ -21,7 +21,7 @@ import_capacities() {
   sql_gives "SELECT count(*) FROM seats WHERE lop LIKE 'A_'" 0
 }
 
-@test ".import into seats itself either loads the class or is reported" {
+@test ".import into seats itself is reported, by the audit or at once" {
   sql_gives 'SELECT enroll_init()' ok
   printf '%s\n' lop,capacity,enrolled,held,waiting,remaining A1,40,0,0,0,40 >"$DB.csv"
   run sql ".import --csv '$DB.csv' seats"
@@ -30,8 +30,8 @@ import_capacities() {
     run sql 'SELECT enroll_init()'
     [[ $status != 0 && $output == *seats* ]]
   else
-    # An older shell inserts into the virtual table, header and all.
-    [[ $output == *"'capacity'"* ]]
-    sql_gives "SELECT ma, con_lai, enroll_check() FROM lop WHERE ma IN ('A1', 'lop')" 'A1|40|ok'
+    # An older shell inserts into the virtual table.
+    [[ $output == *"seats: "*"set capacity"* ]]
+    sql_gives "SELECT count(*), enroll_check() FROM lop WHERE ma IN ('A1', 'lop')" '0|ok'
   fi
 }
