@@ -96,3 +96,8 @@ term_still_works() {
   run plain_sql 'SELECT 1 FROM lop LIMIT 0' ".load '$LIBRARY'" 'SELECT * FROM stored'
   [[ $output == *"unsafe use of enroll"* ]]
 }
+
+@test "GROUP BY the outcome gives the true counts or, where SQLite calls twice, says so" {
+  run sql "SELECT enroll('CTDL', value) AS r, count(*) FROM generate_series(1, 3) GROUP BY r"
+  [[ $status != 0 && $output == *twice*MATERIALIZED* ]] || same "$output" 'enrolled|1 full|2'
+}

@@ -11,7 +11,7 @@
 
 typedef struct {
   Lines rows;
-  int columns; /* of the last statement */
+  int columns; /* of the last statement that has any */
   char *error; /* "message (SQLITE_CODE)", or NULL */
 } Result;
 
@@ -40,7 +40,7 @@ static Result execute(sqlite3 *handle, Lines sql) {
     int rc = sqlite3_prepare_v2(handle, rest, -1, &statement, &rest);
     if (statement) {
       while ((rc = sqlite3_step(statement)) == SQLITE_ROW) add_row(&result.rows, statement);
-      result.columns = sqlite3_column_count(statement);
+      if (sqlite3_column_count(statement)) result.columns = sqlite3_column_count(statement);
     }
     if (rc != SQLITE_OK && rc != SQLITE_DONE)
       result.error = allocated(sqlite3_mprintf("%s (%s)", sqlite3_errmsg(handle),
