@@ -17,13 +17,30 @@ static int seats_fault(sqlite3_vtab_cursor *cursor) {
   return fault_to_table(((Vtab *)cursor->pVtab)->db, cursor->pVtab, "seats");
 }
 
+/*
+** SQLite is in the middle of a prepare, so its copy of the schema cannot be refreshed, and another
+** connection may have created lop since it was read. Unless the file is empty, assume the table of
+** enroll_init(), and leave any complaint to the first read.
+*/
+static void describe_code(Db *db, IdColumn *code) {
+  schema_describe_class_id(db, code);
+  if (db->rc != SQLITE_ERROR) return;
+  db_clear_error(db);
+  sqlite3_stmt *version = db_prepare(db, "PRAGMA main.schema_version");
+  bool is_empty = db_step(db, version) && sqlite3_column_int(version, 0) == 0;
+  sqlite3_finalize(version);
+  if (is_empty) schema_describe_class_id(db, code);
+  *code = (IdColumn){.affinity = AFFINITY_TEXT, .collation = sqlite3_mprintf("NOCASE")};
+  if (!code->collation) db_fail_memory(db);
+}
+
 /* The column lop compares as lop.ma does, so that a query means the same under every plan. */
 static int seats_connect(sqlite3 *handle, void *argument, int argc, const char *const *argv,
                          sqlite3_vtab **table, char **error) {
   (void)argc, (void)argv;
   Db *db = argument;
   IdColumn code = {0};
-  schema_describe_class_id(db, &code);
+  describe_code(db, &code);
   sqlite3_str *text = sqlite3_str_new(handle);
   sqlite3_str_appendall(text, "CREATE TABLE x(lop ");
   schema_append_type(text, &code);
