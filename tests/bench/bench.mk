@@ -1,0 +1,40 @@
+# make bench: speed beside honest peers, as Markdown. Fails on a missed target or a wrong state.
+#
+#   make bench LIST=1                      name every row and its sides
+#   make bench ONLY='rush:.*32 clients'    rows that match a regular expression
+#   make bench ONLY=… SIDE=Rush ROUNDS=1   some sides only; nothing is judged
+#   make bench ONLY=… SIDE=… KEEP=build/k  then: sh build/k/run.sh perf record -g
+#   make bench FOLDER=/mnt/disk            measure another disk than that of /var/tmp
+
+BENCH_CLIENT := $(BUILD)/bench/client
+WITHOUT_RULES := $(BUILD)/bench/without-rules
+BENCH_HEADERS := libpq-dev libhiredis-dev
+TIDY_PACKAGES += $(BENCH_HEADERS)
+# Debian's Python can load extensions and sees Debian's modules; one earlier on PATH may not.
+BENCH_PYTHON := /usr/bin/python3 -B
+
+.PHONY: bench bench-programs
+
+bench: bench-programs
+	@$(BENCH_PYTHON) tests/bench/bench.py $(BUILD) --only="$$ONLY" --side="$$SIDE" \
+	  $(if $(ROUNDS),--rounds="$$ROUNDS") $(if $(FOLDER),--folder="$$FOLDER") \
+	  $(if $(KEEP),--keep="$$KEEP") $(if $(LIST),--list)
+
+bench-programs: toolchain
+	@$(NEED) $(BENCH_HEADERS) redis-tools python3 python3-psycopg2 python3-redis python3-hiredis
+	@tests/bench/install-postgresql.sh
+	@$(MAKE) --silent $(LIBRARY) $(BENCH_CLIENT) $(WITHOUT_RULES)/enroll.so >&2
+
+$(BENCH_CLIENT): $(wildcard tests/bench/client/*.[ch])
+	@mkdir -p $(@D)
+	$(CC) $(TEST_FLAGS) $(CFLAGS) -o $@ $(filter %.c,$^) $(SQLITE_LIBS) -lpq -lhiredis
+
+# The baseline for empty rule tables: the same objects, with the ledger's two calls into the rules
+# sent to stand-ins.
+STAND_INS := -Dcatalog_sync=stand_in_sync -Drules_judge=stand_in_judge
+
+$(WITHOUT_RULES)/enroll.so: $(OBJECTS) tests/bench/without_rules.c
+	@mkdir -p $(@D)
+	$(CC) $(EXT_FLAGS) -fPIC -fvisibility=hidden $(STAND_INS) $(CPPFLAGS) $(CFLAGS) $(SHARED) -o $@ \
+	  tests/bench/without_rules.c $(filter ext/ledger/%,$(SOURCES)) \
+	  $(filter-out $(BUILD)/ext/ledger/%,$(OBJECTS))

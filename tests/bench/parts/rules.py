@@ -1,0 +1,147 @@
+"""enroll() with every rule on, beside the same rules as hand-written SQL, in terms of two sizes."""
+
+import random
+import re
+import sqlite3
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+import databases
+import setting
+from clients import Requests, Run, expect
+from databases import ENROLL, INITIALISE, Caller
+from tables import Row, Table, cost, speed
+from workload import Seat, State, Workload, class_id, student_id
+
+COURSES, STUDENTS = 500, 4000  # at 1x; as many students call at 10x
+SECTIONS = 4  # of each course: two lectures, then two labs
+COHORTS = ("K66", "K67", "K68", "K69")
+WEEKS = ("2-9,11-18", "2-9,11-18", "2-9", "11-18", None)
+DAWN, DUSK = 1_000_000_000, 4_000_000_000  # the real clock lies between them
+RULE_WORDS = frozenset(
+    "closed missing_requisite same_course incomplete time_clash credit_limit reserved".split()
+)
+
+Rows = defaultdict[str, list[tuple[object, ...]]]
+
+
+def course_id(number: int) -> str:
+    return f"C{number:04}"
+
+
+def add_course(number: int, draw: random.Random, rows: Rows) -> None:
+    """Every fourth course needs the one before it. One lab has a parent, the other needs a kind."""
+    course, first = course_id(number), number * SECTIONS
+    rows["enroll_course"].append((course, draw.choice((2, 3, 3, 4))))
+    if number % 4 == 3:
+        kind = draw.choice(("passed", "taken", "concurrent"))
+        rows["enroll_requisite"].append((course, course_id(number - 1), kind))
+    links = [("LT", None, None)] * 2 + [("TN", class_id(first), None), ("TN", None, "LT")]
+    for place, link in enumerate(links):
+        code = class_id(first + place)
+        rows["enroll_section"].append((code, course, *link))
+        for day in draw.sample(range(2, 8), draw.choice((1, 2))):
+            hour = draw.randrange(7, 20)
+            times = (f"{hour:02}:00", f"{hour:02}:50")
+            rows["enroll_meeting"].append((code, day, *times, draw.choice(WEEKS)))
+        if draw.random() < 0.1:
+            rows["enroll_reserve"].append((code, draw.choice(COHORTS), draw.choice((20, 90)), DUSK))
+        if draw.random() < 0.05:
+            rows["enroll_window"].append((code, None, "add", DAWN, DUSK))
+
+
+def add_student(student: str, courses: int, draw: random.Random, rows: Rows) -> list[Seat]:
+    """Seats the student in three lectures, and returns what they would ask for next."""
+    cohort = "K70" if draw.random() < 0.03 else draw.choice(COHORTS)  # K70's window is not open
+    rows["enroll_student"].append((student, cohort, draw.choice((14, 24, 24, 24))))
+    *seated, first, second, harder = (4 * each for each in draw.sample(range(courses // 4), 6))
+    seated = [course + draw.randrange(3) for course in seated]
+    rows["dangky"] += [(class_id(course * SECTIONS), student) for course in seated]
+    past = {harder + 2} if draw.random() < 0.8 else set()
+    for course in past | set(draw.sample(range(courses), 5)):
+        rows["enroll_record"].append((student, course_id(course), int(draw.random() < 0.9)))
+    wanted = [course * SECTIONS + draw.randrange(2) for course in (first, second + 1, harder + 3)]
+    wanted.append(seated[0] * SECTIONS + draw.choice((0, 1, 2, 2, 2, 3, 3, 3)))
+    wanted.append(first * SECTIONS + draw.choice((2, 3, 3)))
+    if draw.random() < 0.1:
+        word = draw.choice(sorted(RULE_WORDS))
+        rows["enroll_permit"].append((student, class_id(draw.choice(wanted)), word, None, None))
+    return [(class_id(number), student) for number in wanted]
+
+
+@cache
+def term(scale: int) -> tuple[Workload, Rows]:
+    draw, rows = random.Random(scale), defaultdict(list)
+    rows["enroll_window"] += [(None, cohort, "add", DAWN, DUSK) for cohort in COHORTS]
+    rows["enroll_window"].append((None, "K70", "add", DUSK, None))
+    courses = COURSES * scale
+    for number in range(courses):
+        add_course(number, draw, rows)
+    wishes = [add_student(student_id(n), courses, draw, rows) for n in range(STUDENTS * scale)]
+    callers = draw.sample(wishes, STUDENTS)
+    requests = Requests(request for turn in zip(*callers) for request in turn)
+    left = {class_id(n): 0 if draw.random() < 0.05 else 40 for n in range(courses * SECTIONS)}
+    return Workload(State(left, rows.pop("dangky")), requests, RULE_WORDS), rows
+
+
+@cache
+def database(scale: int, by_hand: bool) -> Path:
+    if by_hand:
+        schema = setting.peer("rules-schema.sql")
+        return databases.derive(database(scale, False), schema, databases.drop_triggers)
+    work, rows = term(scale)
+
+    def fill(db: sqlite3.Connection) -> None:
+        for table in rows:
+            databases.insert(db, table, rows[table])
+
+    return databases.build(work.before, INITIALISE, fill)
+
+
+def decision() -> str:
+    timetable = "FROM dangky CROSS JOIN section USING (lop) WHERE sinh_vien = ?2"
+    permit = r"SELECT 1 FROM enroll_permit WHERE sinh_vien = ?2 AND lop = ?1 AND rule = '\1'"
+    sql = setting.peer("rules-decide.sql").replace("{timetable}", timetable)
+    sql = sql.replace("{now}", "strftime('%s') + 0")
+    return re.sub(r"\{permit:(\w+)\}", f"EXISTS ({permit})", sql)
+
+
+def run_side(scale: int, by_hand: bool, many: bool) -> Run:
+    caller = Caller(
+        databases.by_hand(True, decision()) if by_hand else ENROLL,
+        extension=not by_hand,
+        per_transaction=1000 if many else int(by_hand),
+    )
+    work = term(scale)[0]
+    if not many:
+        work = replace(work, requests=Requests(work.requests[::10]))
+    run = caller.serve(database(scale, by_hand), work)
+    if many:
+        expect("rules that refused nobody", RULE_WORDS - run.counts.keys(), set())
+    return run
+
+
+def row(many: bool) -> Row:
+    sides, columns, pairs = {}, [], []
+    target = 1.5 if many else None
+    for scale in (1, 10):
+        ours, theirs = f"`enroll()`, {scale}x", f"By hand, {scale}x"
+        sides[ours] = partial(run_side, scale, False, many)
+        sides[theirs] = partial(run_side, scale, True, many)
+        columns.append(speed(f"Against by hand, {scale}x", ours, theirs, at_least=target))
+        pairs.append((ours, theirs))
+    columns.append(cost("Cost at 10x", pairs[1][0], pairs[0][0], at_most=2))
+    name = "1,000 a transaction" if many else "a commit each"
+    return Row(name, sides, columns, rounds=3, agree=pairs)
+
+
+def tables() -> list[Table]:
+    method = """Calls a CPU second from a new connection, with rows in every rule table. The term
+        has 2,000 classes and 4,000 students at 1x, ten times both at 10x; in each, 4,000 students
+        with three seats ask for five more. By hand is one prepared statement over indexed tables of
+        parsed meetings, then the writes and the log row, with no savepoint and no triggers. The two
+        sides must give every request the same answer. With a commit each, the sync that both sides
+        pay hides the rules, so the speed target is on the other row."""
+    return [Table("rules", "Every rule on", method, [row(many=True), row(many=False)])]

@@ -1,0 +1,17 @@
+"""Where things are for this run. bench.py fills this in from its command line."""
+
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+BASE_SCHEMA = HERE.parent.parent / "sql/schema/base.sql"
+
+library: Path  # the extension
+library_without_rules: Path  # the same, linked with a stand-in for ext/rules
+client: Path  # the C client
+folder: Path  # databases, request files and sockets; removed at the end
+keep: Path | None = None  # where to leave SQLite runs, ready to be repeated under a profiler
+
+
+def peer(*names: str) -> str:
+    """The text of files in peers/, one after the other."""
+    return "".join((HERE / "peers" / name).read_text() for name in names)
