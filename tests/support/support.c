@@ -87,10 +87,25 @@ static int load_extension(sqlite3 *handle, const char *library, char **error) {
 #endif
 }
 
+static int compare_unhyphenated(void *unused, int left_size, const void *left, int right_size,
+                                const void *right) {
+  const unsigned char *one = left, *one_end = one + left_size;
+  const unsigned char *other = right, *other_end = other + right_size;
+  (void)unused;
+  for (;; one++, other++) {
+    while (one < one_end && *one == '-') one++;
+    while (other < other_end && *other == '-') other++;
+    if (one == one_end || other == other_end) return (one < one_end) - (other < other_end);
+    if (*one != *other) return *one - *other;
+  }
+}
+
 sqlite3 *open_database(const char *path, int flags, const char *library) {
   sqlite3 *handle = NULL;
   char *error = NULL;
-  if (sqlite3_open_v2(path, &handle, flags, NULL) != SQLITE_OK)
+  if (sqlite3_open_v2(path, &handle, flags, NULL) != SQLITE_OK ||
+      sqlite3_create_collation(handle, "UNHYPHENATED", SQLITE_UTF8, NULL, compare_unhyphenated) !=
+          SQLITE_OK)
     bail_out("cannot open %s: %s", path, sqlite3_errmsg(handle));
   if (library && load_extension(handle, library, &error) != SQLITE_OK)
     bail_out("cannot load %s: %s", library, error);

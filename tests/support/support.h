@@ -27,6 +27,7 @@ void scratch_remove(char *folder);
 /*
 ** Opens `path` with the extension loaded, or without it if `library` is NULL; bails out on failure.
 ** Compiled with SQLITE_CORE, it uses the extension linked into the program in place of `library`.
+** The connection has a custom collation, UNHYPHENATED, which ignores hyphens.
 */
 sqlite3 *open_database(const char *path, int flags, const char *library);
 

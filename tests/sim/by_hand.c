@@ -1,0 +1,80 @@
+/*
+** What other programs do beside the extension, in plain SQL and often without loading it. They
+** bypass the rules, the queues and the log.
+*/
+#include "world.h"
+
+static void run_by_hand(World *world, const char *sql) {
+  int client = world->script.on;
+  if (world->writer == NONE && draw(world, 2)) world->script.on = PLAIN;
+  expect_ok(&world->script, format("SAVEPOINT by_hand;\n%s;\nRELEASE by_hand", sql));
+  world->script.on = client;
+}
+
+static const char *adjust(World *world, int lop, int seats) {
+  world->model->classes[lop].con_lai += seats;
+  return format("UPDATE lop SET con_lai = con_lai %+d WHERE ma = %Q", seats,
+                name_of(&world->classes, lop));
+}
+
+/* Programs differ in whether they write the counter or the roster first. */
+static void run_in_any_order(World *world, const char *one, const char *other) {
+  run_by_hand(world,
+              draw(world, 2) ? format("%s;\n%s", one, other) : format("%s;\n%s", other, one));
+}
+
+static bool can_seat(const World *world, int lop, int student) {
+  return lop != NONE && world->model->classes[lop].con_lai > 0 &&
+         !world->model->classes[lop].places[student].seated;
+}
+
+static bool is_seated(const World *world, int lop, int student) {
+  return lop != NONE && world->model->classes[lop].places[student].seated;
+}
+
+static const char *where_seat(World *world, int lop, int student) {
+  return format("WHERE lop = %Q AND sinh_vien = %s", name_of(&world->classes, lop),
+                stored_id(world, &world->students, student));
+}
+
+void enroll_by_hand(World *world) {
+  int lop = draw_existing_class(world), student = draw_student(world);
+  if (!can_seat(world, lop, student)) return;
+  world->model->classes[lop].places[student].seated = true;
+  run_in_any_order(world, adjust(world, lop, -1),
+                   format("INSERT INTO dangky(lop, sinh_vien) VALUES (%Q, %s)",
+                          name_of(&world->classes, lop),
+                          stored_id(world, &world->students, student)));
+}
+
+void drop_by_hand(World *world) {
+  int lop = draw_existing_class(world), student = draw_student(world);
+  if (!is_seated(world, lop, student)) return;
+  world->model->classes[lop].places[student].seated = false;
+  run_in_any_order(world, adjust(world, lop, +1),
+                   format("DELETE FROM dangky %s", where_seat(world, lop, student)));
+}
+
+void move_by_hand(World *world) {
+  int from = draw_existing_class(world), to = draw_existing_class(world);
+  int student = draw_student(world);
+  if (!is_seated(world, from, student) || !can_seat(world, to, student)) return;
+  world->model->classes[from].places[student].seated = false;
+  world->model->classes[to].places[student].seated = true;
+  run_in_any_order(world, format("%s;\n%s", adjust(world, from, +1), adjust(world, to, -1)),
+                   format("UPDATE dangky SET lop = %Q %s", name_of(&world->classes, to),
+                          where_seat(world, from, student)));
+}
+
+void edit_count_by_hand(World *world) {
+  int lop = draw_existing_class(world);
+  if (lop == NONE) return;
+  run_by_hand(world,
+              adjust(world, lop, world->model->classes[lop].con_lai && draw(world, 2) ? -1 : 1));
+}
+
+/* Every cached statement goes stale. */
+void change_schema(World *world) {
+  run_by_hand(world, draw(world, 2) ? "CREATE INDEX IF NOT EXISTS by_student ON dangky(sinh_vien)"
+                                    : "DROP INDEX IF EXISTS by_student");
+}

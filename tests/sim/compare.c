@@ -1,0 +1,188 @@
+/*
+** Compares what the database shows with what the model holds.
+*/
+#include "world.h"
+
+#include <string.h>
+
+static const char *with_name(const World *world, int with) {
+  if (with >= WITH_COHORT) return cohort_names[with - WITH_COHORT];
+  if (with >= WITH_KIND) return kind_names[with - WITH_KIND];
+  if (with >= WITH_COURSE) return course_names[with - WITH_COURSE];
+  return with == WITH_NOTHING ? NULL : name_of(&world->classes, with - WITH_CLASS);
+}
+
+static const char *detail_row(const World *world, const Answer *answer, int lop, const char *with) {
+  return format("{\"outcome\":\"%s\",\"lop\":\"%s\"%s%s%s%s}\n", outcome_words[answer->outcome],
+                name_of(&world->classes, lop), with ? format(",\"with\":\"%s\"", with) : "",
+                answer->position ? format(",\"position\":%d", answer->position) : "",
+                answer->expires_at ? format(",\"expires_at\":%d", answer->expires_at) : "",
+                answer->replayed ? ",\"replayed\":true" : "");
+}
+
+/* Any true reason will do. The transcript expects the one that was given, if it is one. */
+void compare_detail(World *world, const Answer *answer) {
+  const char *sql = script_keep(&world->script, "SELECT enroll_detail()");
+  const char *expected = NULL, *given = NULL;
+  EACH (lop, CLASSES)
+    EACH (with, WITH_END) {
+      if (!HAS(answer->blame[lop], with)) continue;
+      const char *row = detail_row(world, answer, lop, with_name(world, with));
+      /* Courses, kinds and cohorts may come back in any case that a rule row gives them. */
+      bool any_case = with >= WITH_COURSE;
+      if (!given && (expected || any_case)) given = script_peek(&world->script, sql).text;
+      if (given && (any_case ? sqlite3_stricmp(row, given) : strcmp(row, given)) == 0)
+        expected = given;
+      if (!expected) expected = row;
+    }
+  expect_rows(&world->script, sql, expected ? expected : "NULL\n");
+}
+
+/* A student is stored as first typed, which the model does not track. */
+static const char *student_column(const World *world) {
+  return format(world->students.type->normal, "sinh_vien");
+}
+
+static const char *event_row(const World *world, const Event *event) {
+  return format("%d %s %s %s %s\n", world->model->now, event_words[event->kind],
+                name_of(&world->classes, event->lop),
+                event->student == NONE ? "NULL" : name_of(&world->students, event->student),
+                event->request == NONE ? "NULL" : request_name(event->request));
+}
+
+/* Among events whose order is free, brings forward to `index` the one that `given` starts with. */
+static void follow_order(World *world, int index, const char *given) {
+  Event *events = world->model->events;
+  for (int other = index; other < world->model->event_count && events[other].any_order; other++) {
+    const char *row = event_row(world, &events[other]);
+    if (strncmp(row, given, strlen(row)) != 0) continue;
+    Event chosen = events[other];
+    events[other] = events[index];
+    events[index] = chosen;
+    return;
+  }
+}
+
+void compare_log(World *world) {
+  static const char query[] =
+      "SELECT at, event, lop, %s, request_id FROM enroll_log WHERE id > %d ORDER BY id";
+  Model *model = world->model;
+  if (!model->initialised) return;
+  sqlite3_str *rows = sqlite3_str_new(NULL);
+  EACH (index, model->event_count) {
+    if (model->events[index].any_order) {
+      const char *rest = format(query, student_column(world), model->logged + index);
+      follow_order(world, index, script_peek(&world->script, rest).text);
+    }
+    sqlite3_str_appendall(rows, event_row(world, &model->events[index]));
+    world->tally->events[model->events[index].kind]++;
+  }
+  expect_rows(&world->script, format(query, student_column(world), model->logged),
+              finish_text(rows));
+  model->logged += model->event_count;
+  model->event_count = 0;
+}
+
+static void compare_rows(World *world, const char *sql, sqlite3_str *rows) {
+  expect_rows(&world->script, script_keep(&world->script, sql), finish_text(rows));
+}
+
+static int seat_value(const Model *model, int lop, int student) {
+  return model->classes[lop].places[student].seated;
+}
+
+static int hold_value(const Model *model, int lop, int student) {
+  return model->classes[lop].places[student].expires_at;
+}
+
+/* Compares a table of classes and students, which has a row wherever `value_of` is not zero. */
+static void compare_places(World *world, const char *table, const char *column,
+                           int (*value_of)(const Model *, int, int)) {
+  sqlite3_str *rows = sqlite3_str_new(NULL);
+  EACH (lop, CLASSES)
+    EACH (student, STUDENTS) {
+      int value = value_of(world->model, lop, student);
+      if (value)
+        sqlite3_str_appendf(rows, "%s %s %d\n", name_of(&world->classes, lop),
+                            name_of(&world->students, student), value);
+    }
+  compare_rows(
+      world,
+      format("SELECT lop, %s, %s FROM %s ORDER BY 1, 2", student_column(world), column, table),
+      rows);
+}
+
+static void compare_classes(World *world) {
+  const Model *model = world->model;
+  sqlite3_str *counts = sqlite3_str_new(NULL), *seats = sqlite3_str_new(NULL);
+  EACH (lop, CLASSES) {
+    const Class *class = &model->classes[lop];
+    if (!class->exists) continue;
+    const char *name = name_of(&world->classes, lop);
+    int enrolled = count_in(model, lop, seats_of);
+    sqlite3_str_appendf(counts, "%s %d\n", name, class->con_lai);
+    sqlite3_str_appendf(seats, "%s %d %d %d %d %d\n", name,
+                        model->initialised ? class->capacity : class->con_lai + enrolled, enrolled,
+                        count_in(model, lop, holds_of), count_in(model, lop, waits_of),
+                        model_remaining(model, lop));
+  }
+  compare_rows(world, "SELECT ma, con_lai FROM lop ORDER BY ma", counts);
+  compare_rows(world, "SELECT * FROM seats ORDER BY lop", seats);
+}
+
+void compare_state(World *world) {
+  compare_log(world);
+  compare_places(world, "dangky", "1", seat_value);
+  if (world->model->initialised) {
+    compare_places(world, "enroll_holds", "expires_at", hold_value);
+    compare_places(world, "enroll_waitlist", "position", position_of);
+  } else {
+    expect_value(&world->script, "SELECT count(*) FROM sqlite_schema WHERE name LIKE 'enroll%'",
+                 "0");
+  }
+  compare_classes(world);
+}
+
+/* Kinds of finding. After these come the refusals from MISSING_REQUISITE to CREDIT_LIMIT. */
+enum { LOST, PHANTOM, SEATED_WAITING, SEATED_HOLDING, FIRST_IMPOSSIBLE };
+static const char *const findings[] = {"lost seats",         "phantom seats", "seated and waiting",
+                                       "seated and holding", "hidden table",  "missing object",
+                                       "bad count",          "bad tally",     "orphan",
+                                       "duplicate",          "bad rule",      "bad id",
+                                       "bad claim"};
+
+static Set ledger_findings(const Model *model) {
+  Set found = 0;
+  EACH (lop, CLASSES) {
+    const Class *class = &model->classes[lop];
+    if (class->con_lai < room_in(model, lop)) found |= ONLY(LOST);
+    if (class->con_lai > room_in(model, lop)) found |= ONLY(PHANTOM);
+    EACH (student, STUDENTS) {
+      const Place *place = &class->places[student];
+      if (place->seated && place->ticket) found |= ONLY(SEATED_WAITING);
+      if (place->seated && place->expires_at) found |= ONLY(SEATED_HOLDING);
+    }
+  }
+  return found;
+}
+
+static void append_finding(sqlite3_str *kinds, sqlite3_str *rows, const char *kind, bool found) {
+  sqlite3_str_appendf(kinds, "%s(%Q)", sqlite3_str_length(kinds) ? ", " : "", kind);
+  if (found) sqlite3_str_appendf(rows, "%s\n", kind);
+}
+
+/* Compares which kinds enroll_check() finds, leaving out its advice on ids and idle rule rows. */
+void compare_audit(World *world) {
+  sqlite3_str *kinds = sqlite3_str_new(NULL), *rows = sqlite3_str_new(NULL);
+  Set found = ledger_findings(world->model), broken = broken_rules(world->model);
+  EACH (kind, COUNT_OF(findings)) append_finding(kinds, rows, findings[kind], HAS(found, kind));
+  for (Outcome word = MISSING_REQUISITE; word <= CREDIT_LIMIT; word++)
+    append_finding(kinds, rows, outcome_words[word], HAS(broken, word));
+  /* LIMIT with OFFSET keeps SQLite from copying the call into the WHERE clause. */
+  expect_rows(
+      &world->script,
+      format("SELECT column1 FROM (SELECT char(10) || enroll_check() AS report LIMIT 1 OFFSET 0)\n"
+             "CROSS JOIN (VALUES %s)\nWHERE instr(report, char(10) || column1)",
+             finish_text(kinds)),
+      finish_text(rows));
+}

@@ -1,0 +1,135 @@
+/*
+** What a registrar does through the extension: set-up, capacities, settings and housekeeping.
+*/
+#include "world.h"
+
+#include <stddef.h>
+
+enum { MAX_CAPACITY = 4 };
+
+/* Whether `sql` can run; if it needs enroll_init() first, checks that it says so. */
+static bool has_ledger(World *world, const char *sql) {
+  if (!world->model->initialised) expect_error(&world->script, sql, "enroll_init");
+  return world->model->initialised;
+}
+
+static void expect_number(World *world, const char *sql, int number) {
+  expect_value(&world->script, sql, format("%d", number));
+}
+
+void initialise(World *world) {
+  if (world->never_initialised) return;
+  expect_value(&world->script, "SELECT enroll_init()", "ok");
+  model_init(world->model);
+}
+
+static const char *typed_capacity(World *world, int capacity) {
+  static const char *const spellings[] = {"%d", "%d", "' %d '", "%d.0"};
+  return format(ONE_OF(world, spellings), capacity);
+}
+
+static void add_class(World *world, int lop, int capacity) {
+  const char *name = name_of(&world->classes, lop);
+  int event_count = world->model->event_count;
+  model_add_class(world->model, lop, capacity);
+  if (draw(world, 2)) {
+    expect_ok(&world->script, format("INSERT INTO seats(lop, capacity) VALUES (%Q, %s)", name,
+                                     typed_capacity(world, capacity)));
+  } else {
+    expect_ok(&world->script,
+              format("INSERT INTO lop(ma, con_lai) VALUES (%Q, %d)", name, capacity));
+    world->model->event_count = event_count; /* plain SQL bypasses the log */
+  }
+}
+
+void change_capacity(World *world) {
+  int lop = draw_class(world), capacity = one_in(world, 12) ? 0 : 1 + draw(world, MAX_CAPACITY);
+  if (!world->model->classes[lop].exists) {
+    add_class(world, lop, capacity);
+    return;
+  }
+  const char *value = typed_capacity(world, capacity);
+  const char *row =
+      format("INTO seats(lop, capacity) VALUES (%s, %s)", typed_class(world, lop), value);
+  const char *update =
+      format("UPDATE seats SET capacity = %s WHERE lop = %Q", value, name_of(&world->classes, lop));
+  const char *sql = one_in(world, 4) ? format("INSERT OR REPLACE %s", row) : update;
+  if (one_in(world, 20))
+    expect_ok(&world->script, format("INSERT OR IGNORE %s", row));
+  else if (one_in(world, 20))
+    expect_error(&world->script, format("INSERT %s", row), "SQLITE_CONSTRAINT");
+  else if (model_resize(world->model, lop, capacity))
+    expect_ok(&world->script, sql);
+  else
+    expect_error(&world->script, sql, "enroll_init");
+}
+
+void remove_class(World *world) {
+  int lop = draw_existing_class(world);
+  if (lop == NONE) return;
+  const char *sql = format("DELETE FROM seats WHERE lop = %Q", name_of(&world->classes, lop));
+  if (model_remove_class(world->model, lop))
+    expect_ok(&world->script, sql);
+  else
+    expect_error(&world->script, sql, "seats");
+}
+
+void cancel_class(World *world) {
+  int lop = draw_class(world);
+  const char *sql = format("SELECT enroll_cancel(%s)", typed_class(world, lop));
+  if (world->model->classes[lop].exists)
+    expect_number(world, sql, model_cancel(world->model, lop));
+  else
+    expect_error(&world->script, sql, "enroll_cancel");
+}
+
+void sweep(World *world) {
+  static const char sql[] = "SELECT enroll_sweep()";
+  if (has_ledger(world, sql)) expect_number(world, sql, model_sweep(world->model));
+}
+
+void repair(World *world) {
+  static const char sql[] = "SELECT enroll_repair()";
+  if (has_ledger(world, sql)) expect_number(world, sql, model_repair(world->model));
+}
+
+void configure(World *world) {
+  Model *model = world->model;
+  if (!has_ledger(world, "SELECT enroll_config('max_credits', 3)")) return;
+  if (draw(world, 2)) {
+    model->offer_seconds = draw(world, 2) ? MINUTE * (1 + draw(world, 5)) : 0;
+    const char *value = model->offer_seconds ? format("%d", model->offer_seconds) : "NULL";
+    expect_value(&world->script, format("SELECT enroll_config('offer_seconds', %s)", value), value);
+  } else if (HAS(world->rule_tables, COURSE)) {
+    model->max_credits = one_in(world, 3) ? NONE : 3 + draw(world, 10);
+    const char *value =
+        model->max_credits == NONE ? "NULL" : format("%g", model->max_credits / 2.0);
+    expect_value(&world->script, format("SELECT enroll_config('max_credits', %s)", value), value);
+  }
+}
+
+/* Deletes old request ids, which frees them for other calls, and the log. */
+void prune(World *world) {
+  Model *model = world->model;
+  if (!model->initialised) return;
+  compare_log(world);
+  int before = model->now - MINUTE * (draw(world, 5) - 1);
+  expect_ok(&world->script, format("DELETE FROM enroll_request WHERE at < %d", before));
+  expect_ok(&world->script, "DELETE FROM enroll_log");
+  EACH (request, REQUESTS)
+    if (model->requests[request].at < before) model->requests[request].used = false;
+}
+
+/* The functions that read no table must answer the same in the midst of anything. */
+void ask_constants(World *world) {
+  static const char *const questions[][2] = {
+      {"enroll_message('enrolled', 'vi')", "đăng ký thành công"},
+      {"enroll_message('full', 'vi')", "hết chỗ"},
+      {"enroll_version() GLOB '[0-9]*.[0-9]*.[0-9]*'", "1"},
+      {"enroll_parse('day', 'Thứ Hai')", "2"},
+      {"enroll_trim(' SV01 ')", "SV01"},
+      {"enroll_problem('enroll_course', 'MI1', -1) IS NULL", "0"},
+  };
+  const char *const *question = ONE_OF(world, questions);
+  expect_value(&world->script, format("SELECT %s", question[0]), question[1]);
+}
