@@ -13,7 +13,9 @@ TIDY_PACKAGES += $(BENCH_HEADERS)
 # Debian's Python can load extensions and sees Debian's modules; one earlier on PATH may not.
 BENCH_PYTHON := /usr/bin/python3 -B
 
-.PHONY: bench bench-programs
+FULL_SUITES += test-bench
+
+.PHONY: bench bench-programs test-bench
 
 bench: bench-programs
 	@$(BENCH_PYTHON) tests/bench/bench.py $(BUILD) --only="$$ONLY" --side="$$SIDE" \
@@ -21,11 +23,16 @@ bench: bench-programs
 	  $(if $(KEEP),--keep="$$KEEP") $(if $(LIST),--list)
 
 bench-programs: toolchain
-	@$(NEED) $(BENCH_HEADERS) redis-tools python3 python3-psycopg2 python3-redis python3-hiredis
+	@$(NEED) redis-tools valgrind python3-psycopg2 python3-redis python3-hiredis
 	@tests/bench/install-postgresql.sh
 	@$(MAKE) --silent $(LIBRARY) $(BENCH_CLIENT) $(WITHOUT_RULES)/enroll.so >&2
 
+test-bench: $(LIBRARY) $(BENCH_CLIENT)
+	@$(NEED) python3
+	@$(BENCH_PYTHON) tests/bench/controls.py $(BUILD)
+
 $(BENCH_CLIENT): $(wildcard tests/bench/client/*.[ch])
+	@$(NEED) $(BENCH_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(TEST_FLAGS) $(CFLAGS) -o $@ $(filter %.c,$^) $(SQLITE_LIBS) -lpq -lhiredis
 

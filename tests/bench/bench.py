@@ -17,10 +17,10 @@ import servers
 import setting
 import tables
 from clients import Wrong
-from parts import batch, calls, ledger, rules, rush, seats
+from parts import batch, calls, ledger, rules, rush, seats, unused
 from tables import Row, Table
 
-PARTS = (calls, seats, ledger, rules, rush, batch)
+PARTS = (calls, seats, ledger, unused, rules, rush, batch)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -111,10 +111,7 @@ def run_all(chosen: list[Table]) -> bool:
 
 def main() -> None:
     options = parse_arguments()
-    build = options.build.resolve()
-    setting.library = build / "enroll.so"
-    setting.library_without_rules = build / "bench/without-rules/enroll.so"
-    setting.client = build / "bench/client"
+    setting.use_build(options.build)
     setting.keep = options.keep
     chosen = select(options)
     if not chosen:

@@ -1,6 +1,7 @@
 """Starts client processes together on one file of requests, and gathers what they measured."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,7 @@ from typing import IO, Sequence
 import setting
 
 RECORD_BYTES = 64
+ALONE_TAKE = 100  # requests that a lone client reads at a time; one of many reads one
 PATIENCE_SECONDS = 600  # clients still running after this long are killed
 
 
@@ -52,6 +54,7 @@ class Run:
     wall_seconds: float = 0
     cpu_seconds: float = 0
     grown_bytes: int = 0  # how far the work raised the client's peak memory
+    instructions: int = 0  # where they were counted
     answers: dict[int, str] = field(default_factory=dict)  # by request number
     nanoseconds: list[int] = field(default_factory=list)
     items: int = 0  # what the rate counts: answers, unless one call covers many rows
@@ -61,7 +64,9 @@ class Run:
         return Counter(self.answers.values())
 
 
-def command(language: str, arguments: Sequence[str], seconds: int, take: int) -> list[str]:
+def command(
+    language: str, arguments: Sequence[str], seconds: int, take: int = ALONE_TAKE
+) -> list[str]:
     program = {
         "C": [str(setting.client)],
         "Python": [sys.executable, str(setting.HERE / "client/client.py")],
@@ -100,7 +105,8 @@ def drive(language: str, arguments: Sequence[str], requests: Requests, clients: 
         source = stack.enter_context(requests.file.open("rb"))
         (start, start_key), (finish, finish_key) = _pipe(stack), _pipe(stack)
         gates = ["-g", str(start), "-G", str(finish)]
-        line = command(language, [*gates, *arguments], requests.seconds, 100 if clients == 1 else 1)
+        take = ALONE_TAKE if clients == 1 else 1
+        line = command(language, [*gates, *arguments], requests.seconds, take)
         processes: list[subprocess.Popen[str]] = []
         for _ in range(clients):
             process = subprocess.Popen(
@@ -118,3 +124,16 @@ def drive(language: str, arguments: Sequence[str], requests: Requests, clients: 
         outputs = [process.stdout.read() for process in processes]
         expect("the clients' exit codes", {process.wait() for process in processes}, {0})
     return _gather(outputs)
+
+
+def count_instructions(arguments: Sequence[str], requests: Requests) -> int:
+    """What the C client executes in its calls to SQLite. Unlike a time, it does not vary."""
+    profile = setting.folder / "callgrind.out"
+    counter = ["valgrind", "-q", "--tool=callgrind", "--toggle-collect=call_prepared"]
+    client = command("C", arguments, PATIENCE_SECONDS)
+    line = [*counter, f"--callgrind-out-file={profile}", *client]
+    with requests.file.open("rb") as source:
+        subprocess.run(
+            line, stdin=source, stdout=subprocess.DEVNULL, check=True, timeout=PATIENCE_SECONDS
+        )
+    return int(re.search(r"^totals: (\d+)", profile.read_text(), re.MULTILINE)[1])

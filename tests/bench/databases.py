@@ -131,7 +131,7 @@ class Caller:
         setting.keep.mkdir(parents=True, exist_ok=True)
         shutil.copy(database, setting.keep / "start.db")
         shutil.copy(requests.file, setting.keep / "requests")
-        line = clients.command(self.language, self.arguments(Path("run.db")), requests.seconds, 100)
+        line = clients.command(self.language, self.arguments(Path("run.db")), requests.seconds)
         (setting.keep / "run.sh").write_text(
             "# Repeats one client's run. Arguments go before it: sh run.sh perf record -g\n"
             'cd "$(dirname "$0")" && rm -f run.db* && cp start.db run.db &&\n'

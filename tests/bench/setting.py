@@ -12,6 +12,13 @@ folder: Path  # databases, request files and sockets; removed at the end
 keep: Path | None = None  # where to leave SQLite runs, ready to be repeated under a profiler
 
 
+def use_build(build: Path) -> None:
+    global library, library_without_rules, client
+    library = build.resolve() / "enroll.so"
+    library_without_rules = build.resolve() / "bench/without-rules/enroll.so"
+    client = build.resolve() / "bench/client"
+
+
 def peer(*names: str) -> str:
     """The text of files in peers/, one after the other."""
     return "".join((HERE / "peers" / name).read_text() for name in names)

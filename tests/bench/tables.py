@@ -19,6 +19,7 @@ class Figures:
     rate: float
     seconds: float
     bytes_each: float
+    instructions: float
     milliseconds: dict[str, float]  # by percentile
     busy: int  # over all rounds
 
@@ -76,13 +77,14 @@ def _sample(run: Run, cpu_time: bool) -> list[float]:
     seconds = run.cpu_seconds if cpu_time else run.wall_seconds
     busy = run.counts["busy"]
     rate = (run.items - busy) / seconds
-    return [rate, seconds, run.grown_bytes / run.items, *_percentiles(run), busy]
+    return [rate, seconds, run.grown_bytes / run.items, run.instructions, *_percentiles(run), busy]
 
 
 def _summarise(samples: list[list[float]]) -> Figures:
     *series, busy = zip(*samples)
-    rate, seconds, bytes_each, *latencies = map(median, series)
-    return Figures(rate, seconds, bytes_each, dict(zip(PERCENTILES, latencies)), sum(busy))
+    rate, seconds, bytes_each, instructions, *latencies = map(median, series)
+    milliseconds = dict(zip(PERCENTILES, latencies))
+    return Figures(rate, seconds, bytes_each, instructions, milliseconds, sum(busy))
 
 
 def _check_agreement(row: Row, runs: dict[str, Run]) -> None:

@@ -1,4 +1,4 @@
-"""Each function at a small and a large size, and what a feature costs calls that do not use it."""
+"""Each function at a small and a large size: of the term, of a class and of a queue."""
 
 import random
 import sqlite3
@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Callable
 
 import databases
-import setting
 from clients import Requests, Run, expect
 from databases import ENROLL, INITIALISE, Caller
 from parts import terms
 from tables import Column, Row, Table, cost
-from workload import State, Workload, class_id, scattered, student_id
+from workload import State, class_id, student_id
 
 CALLS = 300
 TERM_SIZES = {"10 thousand": 10_000, "1 million": 1_000_000}
@@ -236,56 +235,6 @@ def whole_row(function: str, answer: str, at_most: float | None) -> Row:
     return Row(f"`{function}`", sides, columns, rounds=3)
 
 
-ELSEWHERE = """
-    WITH RECURSIVE counter(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counter LIMIT 5000)
-    SELECT count({}) FROM counter"""
-FEATURES = {
-    "holds": "enroll_hold('OPEN', n, 86400)",
-    "waitlists": "enroll_wait('FULL', n)",
-    "request ids": "enroll('FULL', n, n)",
-}
-
-
-@cache
-def plain_workload() -> Workload:
-    return scattered(10_000, classes=1000, seats_each=1000)
-
-
-@cache
-def plain_database(feature: str) -> Path:
-    return databases.build(
-        plain_workload().before,
-        INITIALISE,
-        "INSERT INTO lop VALUES ('OPEN', 5000), ('FULL', 0); BEGIN IMMEDIATE;"
-        + ELSEWHERE.format(FEATURES.get(feature, "n"))
-        + "; COMMIT; DELETE FROM enroll_log",
-    )
-
-
-def run_plain(feature: str = "", library: Path | None = None) -> Run:
-    work = plain_workload()
-
-    def check(db: sqlite3.Connection, run: Run) -> None:
-        after = databases.read_state(db)
-        del after.left["OPEN"], after.left["FULL"]
-        work.check(run, after)
-
-    caller = Caller(ENROLL, extension=True, per_transaction=len(work.requests), library=library)
-    return caller.run(plain_database(feature), work.requests, check)
-
-
-def unused_rows() -> list[Row]:
-    pairs = {f"{name} in use elsewhere": (partial(run_plain, name), run_plain) for name in FEATURES}
-    pairs["rule tables empty"] = (run_plain, partial(run_plain, "", setting.library_without_rules))
-    columns = [cost("Cost", "With", "Baseline", at_most=1.05)]
-    rows = [
-        Row(name, {"With": side, "Baseline": baseline}, columns, rounds=9)
-        for name, (side, baseline) in pairs.items()
-    ]
-    alike = {"With": run_plain, "Baseline": run_plain}
-    return rows + [Row("noise: both sides alike", alike, [cost("Cost", *alike)], rounds=9)]
-
-
 def tables() -> list[Table]:
     rate = "Calls a CPU second from a new connection, each committed by itself,"
     term = size_rows(WITH_ROOM | ON_A_TERM, term_scene, TERM_SIZES)
@@ -297,14 +246,9 @@ def tables() -> list[Table]:
         whole_row("enroll_repair", "0", at_most=None),
         whole_row("enroll_init", "ok", at_most=None),
     ]
-    unused = """`enroll()` calls a CPU second, in one transaction on initialised tables. A feature
-        in use has 5,000 rows for other classes and students, and its baseline none. The baseline
-        for empty rule tables is the extension built with a stand-in for the rules, which looks
-        only for a free seat."""
     return [
         Table("term", "The size of the term", f"{rate} by enrolments in classes of 100.", term),
         Table("roster", "The size of a class", f"{rate} by students seated in the class.", roster),
         Table("queue", "The length of a queue", f"{rate} by waiters for the class.", queue),
         Table("whole", "Whole-file work", "Enrolments a CPU second, by their number.", whole),
-        Table("unused", "Features that a call does not use", unused, unused_rows()),
     ]
