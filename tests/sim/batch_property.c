@@ -10,7 +10,7 @@
 
 #include "support/support.h"
 
-enum { ROUNDS = 3, SMALL_ROWS = 150, LARGE_ROWS = 21000, CALLER = 0, BATCHER = 1 };
+enum { ROUNDS = 3, SMALL_ROWS = 150, LARGE_ROWS = 20000, CALLER = 0, BATCHER = 1 };
 
 /* Everything that a user can read. */
 static const struct {
@@ -181,7 +181,8 @@ long check_batches(World *world, bool large) {
   if (one_in(world, 3)) add_trigger(world);
   for (int round = 0; round < ROUNDS && !world->script.mismatch; round++) {
     /* The large batch comes second: it finds a roster, and leaves one for the last. */
-    Shape shape = {.length = large && round == 1 ? LARGE_ROWS : 1 + draw(world, SMALL_ROWS)};
+    Shape shape = {.length = 1 + draw(world, SMALL_ROWS)};
+    if (large && round == 1) shape.length += LARGE_ROWS + draw(world, LARGE_ROWS / 2);
     shape.students = STUDENTS + 1 + draw(world, 1 + shape.length / 4);
     shape.with_requests = world->model->initialised && draw(world, 2);
     if (round > 0 || draw(world, 2)) add_seats(world, &shape);

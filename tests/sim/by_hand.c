@@ -37,14 +37,21 @@ static const char *where_seat(World *world, int lop, int student) {
                 stored_id(world, &world->students, student));
 }
 
+static const char *into_dangky(World *world, int lop, int student) {
+  return format("INTO dangky(lop, sinh_vien) VALUES (%Q, %s)", name_of(&world->classes, lop),
+                stored_id(world, &world->students, student));
+}
+
+/* Writing an existing seat again with REPLACE fires an insert trigger and no delete trigger. */
 void enroll_by_hand(World *world) {
   int lop = draw_existing_class(world), student = draw_student(world);
-  if (!can_seat(world, lop, student)) return;
-  world->model->classes[lop].places[student].seated = true;
-  run_in_any_order(world, adjust(world, lop, -1),
-                   format("INSERT INTO dangky(lop, sinh_vien) VALUES (%Q, %s)",
-                          name_of(&world->classes, lop),
-                          stored_id(world, &world->students, student)));
+  if (is_seated(world, lop, student)) {
+    run_by_hand(world, format("REPLACE %s", into_dangky(world, lop, student)));
+  } else if (can_seat(world, lop, student)) {
+    world->model->classes[lop].places[student].seated = true;
+    run_in_any_order(world, adjust(world, lop, -1),
+                     format("INSERT %s", into_dangky(world, lop, student)));
+  }
 }
 
 void drop_by_hand(World *world) {
@@ -64,6 +71,15 @@ void move_by_hand(World *world) {
   run_in_any_order(world, format("%s;\n%s", adjust(world, from, +1), adjust(world, to, -1)),
                    format("UPDATE dangky SET lop = %Q %s", name_of(&world->classes, to),
                           where_seat(world, from, student)));
+}
+
+void transfer_by_hand(World *world) {
+  int lop = draw_existing_class(world), from = draw_student(world), to = draw_student(world);
+  if (!is_seated(world, lop, from) || is_seated(world, lop, to)) return;
+  world->model->classes[lop].places[from].seated = false;
+  world->model->classes[lop].places[to].seated = true;
+  run_by_hand(world, format("UPDATE dangky SET sinh_vien = %Q %s", name_of(&world->students, to),
+                            where_seat(world, lop, from)));
 }
 
 void edit_count_by_hand(World *world) {

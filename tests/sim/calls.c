@@ -113,7 +113,7 @@ void blocked_call(World *world) {
   Call call = draw_any_call(world);
   Model future = *world->model;
   Answer answer = model_call(&future, &call);
-  if (answer.outcome != ENROLLED || answer.replayed) return;
+  if (future.event_count == 0 && (answer.outcome != ENROLLED || answer.replayed)) return;
   expect_error(&world->script, call_sql(world, &call), "SQLITE_BUSY");
   compare_detail(world, &(Answer){.outcome = INVALID});
   world->tally->busy++;
@@ -159,7 +159,7 @@ const char *counts_rows(const int counts[OUTCOMES]) {
 }
 
 /* Draws one row of a batch, gives it to the model, and returns it as SQL. */
-static const char *batch_row(World *world, bool with_requests, Outcome *outcome) {
+static const char *batch_row(World *world, bool with_requests, Outcome *outcome, const char **ids) {
   Call call = draw_call(world, ENROLL);
   const Request *first = &world->model->requests[draw(world, REQUESTS)];
   if (first->used && first->call.function == ENROLL) call = first->call;
@@ -168,6 +168,9 @@ static const char *batch_row(World *world, bool with_requests, Outcome *outcome)
   const char *lop = typed_class(world, call.adds.classes[0]);
   const char *student = bad ? draw_bad_id(world) : typed_id(world, &world->students, call.student);
   *outcome = bad ? INVALID : model_call(world->model, &call).outcome;
+  *ids = *outcome == INVALID ? "NULL"
+                             : format("%s/%s", name_of(&world->classes, call.adds.classes[0]),
+                                      name_of(&world->students, call.student));
   return format("(%s, %s%s)", lop, student,
                 with_requests ? format(", %Q", request_name(call.request)) : "");
 }
@@ -178,11 +181,19 @@ void run_batch(World *world) {
   const char *query = "VALUES", *results = "";
   EACH (index, length) {
     Outcome outcome;
-    query = format("%s%s %s", query, index ? "," : "", batch_row(world, with_requests, &outcome));
-    results = format("%s%d %s\n", results, index + 1, outcome_words[outcome]);
+    const char *ids;
+    query =
+        format("%s%s %s", query, index ? "," : "", batch_row(world, with_requests, &outcome, &ids));
+    results = format("%s%d %s %s\n", results, index + 1, outcome_words[outcome], ids);
     counts[outcome]++;
     world->tally->outcomes[outcome]++;
   }
   expect_rows(&world->script, counts_sql(query), counts_rows(counts));
-  expect_rows(&world->script, "SELECT n, outcome FROM enroll_results", results);
+  expect_rows(
+      &world->script,
+      format(
+          "SELECT n, outcome, iif(outcome = 'invalid', NULL, (%s) || '/' || (%s)) FROM enroll_results",
+          format(world->classes.type->normal, "lop"),
+          format(world->students.type->normal, "sinh_vien")),
+      results);
 }

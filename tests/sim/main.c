@@ -17,7 +17,7 @@
 enum {
   STEPS = 1000,
   STEPS_BEFORE_BATCHES = 150,
-  LARGE_BATCH_PERIOD = 25, /* shares no factor with the period of base-table and rush seeds */
+  LARGE_BATCH_PERIOD = 11, /* shares no factor with the period of base-table and rush seeds */
   THOROUGH_SEEDS = 100
 };
 

@@ -16,6 +16,7 @@ typedef struct {
   const Model *model;
   const Change *change;
   Timetable before, after;
+  bool auditing;
   Answer answer; /* the rule's word, and its objections so far */
   bool refused;
 } Trial;
@@ -133,6 +134,11 @@ static void judge_windows(Trial *trial) {
   EACH_OF (lop, trial->change->adds) judge_window(trial, lop, ADD);
 }
 
+/* The dropped classes whose loss leaves a lack. An audit cannot tell which of them was dropped. */
+static Set causes_of_lack(const Trial *trial, Set providers) {
+  return trial->auditing ? providers : providers & trial->before.seats;
+}
+
 static bool meets(const Trial *trial, const Row *requisite, Set seats) {
   EACH_ROW (row, trial->model, RECORD)
     if (row->student == trial->change->student && row->course == requisite->other &&
@@ -148,20 +154,12 @@ static void judge_requisites(Trial *trial) {
     Set course = classes_of_course(trial->model, row->course);
     bool met_before = meets(trial, row, trial->before.seats);
     if (!met_before && (course & trial->before.seats)) continue;
-    Set causes = met_before ? trial->before.seats & classes_of_course(trial->model, row->other) : 0;
+    Set causes = row->kind == CONCURRENT
+                     ? causes_of_lack(trial, classes_of_course(trial->model, row->other))
+                     : 0;
     EACH_OF (lop, course & (trial->after.seats | trial->change->adds))
       object(trial, ONLY(lop) | causes, WITH_COURSE + row->other, ONLY(lop) | causes);
   }
-}
-
-/* Objects to each pair of classes in conflict that the student did not have before. */
-static void judge_pairs(Trial *trial, Set (*conflicts_of)(const Model *, int)) {
-  Set adds = trial->change->adds;
-  EACH_OF (lop, adds)
-    EACH_OF (other, conflicts_of(trial->model, lop) & trial->after.places) {
-      Set pair = ONLY(lop) | ONLY(other);
-      if (pair & ~trial->before.places) object(trial, ONLY(lop), WITH_CLASS + other, pair & adds);
-    }
 }
 
 static int size_of(Set classes) {
@@ -170,22 +168,28 @@ static int size_of(Set classes) {
   return size;
 }
 
+/* Objects to `lop` beside each of `rivals`; a permit on either will do if it is being added. */
+static void object_to_pairs(Trial *trial, int lop, Set rivals) {
+  EACH_OF (other, rivals)
+    object(trial, ONLY(lop), WITH_CLASS + other, (ONLY(lop) | ONLY(other)) & trial->change->adds);
+}
+
+/* Neither the classes of one course and kind, nor the seats among them, may grow past one. */
 static void judge_same_course(Trial *trial) {
-  judge_pairs(trial, siblings_of);
-  /* Nor may a hold that stood beside a seat become a second seat. */
-  if (trial->change->holding) return;
+  const Timetable *before = &trial->before, *after = &trial->after;
   EACH_OF (lop, trial->change->adds) {
     Set siblings = siblings_of(trial->model, lop), group = siblings | ONLY(lop);
-    if (size_of(group & trial->after.seats) <= size_of(group & trial->before.seats)) continue;
-    EACH_OF (other, siblings & trial->after.seats)
-      object(trial, ONLY(lop), WITH_CLASS + other, (ONLY(lop) | ONLY(other)) & trial->change->adds);
+    if (size_of(group & after->places) > size_of(group & before->places))
+      object_to_pairs(trial, lop, siblings & after->places);
+    if (size_of(group & after->seats) > size_of(group & before->seats))
+      object_to_pairs(trial, lop, siblings & after->seats);
   }
 }
 
 /* A seat in `lop` needs a seat in one of `partners`. */
 static void judge_link(Trial *trial, int lop, Set partners, int with) {
   if (trial->after.seats & partners) return;
-  Set causes = trial->before.seats & partners;
+  Set causes = causes_of_lack(trial, partners);
   if (HAS(trial->before.seats, lop) && !causes) return;
   object(trial, ONLY(lop) | causes, with, ONLY(lop) | causes);
 }
@@ -212,8 +216,13 @@ static Set clashes_of(const Model *model, int lop) {
   return set & ~ONLY(lop);
 }
 
+/* Confirming a hold does not create the clashes that the hold already had. */
 static void judge_clashes(Trial *trial) {
-  judge_pairs(trial, clashes_of);
+  EACH_OF (lop, trial->change->adds) {
+    Set rivals = clashes_of(trial->model, lop) & trial->after.places;
+    if (HAS(trial->before.places, lop)) rivals &= ~trial->before.places;
+    object_to_pairs(trial, lop, rivals);
+  }
 }
 
 static int credits_of(const Model *model, Set classes) {
@@ -317,7 +326,7 @@ Set broken_rules(const Model *model) {
   EACH (student, STUDENTS) {
     Set seats = seats_of(model, student);
     Change change = {.student = student, .adds = seats};
-    Trial trial = {.model = model, .change = &change, .after = {seats, seats}};
+    Trial trial = {.model = model, .change = &change, .after = {seats, seats}, .auditing = true};
     for (Outcome word = MISSING_REQUISITE; word <= CREDIT_LIMIT; word++)
       if (refuses(&trial, word)) broken |= ONLY(word);
   }

@@ -96,6 +96,7 @@ void repair(World *world) {
 void configure(World *world) {
   Model *model = world->model;
   if (!has_ledger(world, "SELECT enroll_config('max_credits', 3)")) return;
+  expect_number(world, "SELECT coalesce(enroll_config('offer_seconds'), 0)", model->offer_seconds);
   if (draw(world, 2)) {
     model->offer_seconds = draw(world, 2) ? MINUTE * (1 + draw(world, 5)) : 0;
     const char *value = model->offer_seconds ? format("%d", model->offer_seconds) : "NULL";

@@ -14,7 +14,7 @@ static const IdType id_types[] = {
     [RTRIM] = {"TEXT COLLATE RTRIM", "%s || ' '", "rtrim(%s)", false, 0},
     [CUSTOM] = {"TEXT COLLATE UNHYPHENATED", "'-' || %s", "replace(%s, '-', '')", false, 0},
     [DIGITS] = {"VARCHAR(8)", NULL, "%s", true, 10},
-    [INTEGER] = {"INTEGER", "'00' || %s", "%s", true, 7},
+    [INTEGER] = {"INTEGER", "'00' || %s", "%s + 0", true, 7},
     [UNTYPED] = {"", NULL, "%s", true, 10},
 };
 

@@ -77,6 +77,7 @@ void set_clock(World *world, int on, int time) {
 static void jump_clock(World *world) {
   int minutes = one_in(world, 12) ? -draw(world, 10) : one_in(world, 60) ? 24 * 60 : draw(world, 4);
   int time = (world->model->now / MINUTE + minutes) * MINUTE - one_in(world, 8);
+  expect_value(&world->script, "SELECT enroll_clock()", format("%d", world->model->now));
   int client = world->script.on;
   bool alone = !world->rush && one_in(world, 10);
   EACH (on, CLIENTS)
@@ -159,13 +160,14 @@ static const struct {
     {enroll_by_hand, WRITES, 30},
     {drop_by_hand, WRITES, 50},
     {move_by_hand, WRITES, 30},
+    {transfer_by_hand, WRITES, 15},
     {edit_count_by_hand, WRITES, 6},
     {change_schema, WRITES, 1},
     {vacuum, WRITES, 1},
     {step_transaction, WRITES, 150},
     {step_snapshot, READS, 20},
     {jump_clock, READS, 90},
-    {blocked_call, READS, 30},
+    {blocked_call, READS, 40},
     {ask_can, READS, 120},
     {ask_constants, READS, 4},
     {compare_audit, READS, 6},

@@ -119,6 +119,7 @@ void ask_constants(World *world);
 void enroll_by_hand(World *world);
 void drop_by_hand(World *world);
 void move_by_hand(World *world);
+void transfer_by_hand(World *world);
 void edit_count_by_hand(World *world);
 void change_schema(World *world);
 
