@@ -1,0 +1,76 @@
+/* Power loss, worked out on real files so that many processes can share them. */
+#include "fault/power.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "fault/query.h"
+
+enum { SECTOR = 512 };
+
+static const char *const suffixes[] = {"", "-journal", "-wal"};
+
+typedef struct Name {
+  char text[1024];
+} Name;
+
+static Name named(const char *path, const char *suffix) {
+  Name name;
+  if (snprintf(name.text, sizeof name.text, "%s%s", path, suffix) >= (int)sizeof name.text) {
+    bail_out("%s is too long", path);
+  }
+  return name;
+}
+
+static void keep_synced_copy(const char *path, Image image) {
+  image_write(named(path, ".synced").text, image);
+  free(image.bytes);
+}
+
+/* Locked, because a checkpoint and a commit can sync one WAL together. */
+void power_note(Operation operation, const char *path) {
+  if (operation == DISK_SYNC_DELETE) keep_synced_copy(path, (Image){0});
+  if (operation != DISK_SYNC) return;
+  int lock = open(named(path, ".lock").text, O_RDWR | O_CREAT, 0600);
+  if (lock < 0 || flock(lock, LOCK_EX) != 0) bail_out("cannot lock %s", path);
+  keep_synced_copy(path, disk_image_in_hook());
+  close(lock);
+}
+
+void power_sync_all(const char *database) {
+  for (int i = 0; i < COUNT_OF(suffixes); i++) {
+    Name path = named(database, suffixes[i]);
+    keep_synced_copy(path.text, image_read(path.text));
+  }
+}
+
+/* The file's length, its existence and each sector are old or new. `luck` is from 0 to 4. */
+static Image mix(Image synced, Image latest, int luck, uint64_t *seed) {
+  Image shape = draw(seed, 4) < luck ? latest : synced;
+  if (!shape.bytes) return shape;
+  Image mixed = {allocated(calloc(shape.size + SECTOR, 1)), shape.size};
+  for (size_t at = 0; at < mixed.size; at += SECTOR) {
+    bool was_cut_off = at >= latest.size;
+    Image source = !was_cut_off && draw(seed, 4) < luck ? latest : synced;
+    size_t left = source.size > at ? source.size - at : 0;
+    if (left) memcpy(mixed.bytes + at, source.bytes + at, left < SECTOR ? left : SECTOR);
+  }
+  return mixed;
+}
+
+void power_lose_unsynced(const char *database, uint64_t *seed) {
+  for (int i = 0; i < COUNT_OF(suffixes); i++) {
+    Name path = named(database, suffixes[i]);
+    Image synced = image_read(named(path.text, ".synced").text), latest = image_read(path.text);
+    Image mixed = mix(synced, latest, draw(seed, 5), seed);
+    image_write(path.text, mixed);
+    free(synced.bytes);
+    free(latest.bytes);
+    free(mixed.bytes);
+  }
+  image_write(named(database, "-shm").text, (Image){0});
+}

@@ -1,0 +1,104 @@
+/* Every function and every statement on seats, each in a state that gives it much to do. */
+#include "fault/scenarios.h"
+
+#include "fault/disk.h"
+#include "fault/query.h"
+
+#define TWO_TABLES                                                                                 \
+  "CREATE TABLE lop(ma TEXT PRIMARY KEY, con_lai INTEGER NOT NULL CHECK(con_lai >= 0));"           \
+  "CREATE TABLE dangky(lop TEXT NOT NULL, sinh_vien TEXT NOT NULL, PRIMARY KEY(lop, sinh_vien));"  \
+  "INSERT INTO lop VALUES ('GT1', 0), ('GT2', 3), ('LY', 2), ('LY-TN', 2), ('CTDL', 1),"           \
+  "  ('HOA', 2), ('TRONG', 5), ('LON', 500);"                                                      \
+  "INSERT INTO dangky VALUES ('GT1', 'SV01'), ('GT1', 'SV02'), ('GT2', 'SV04');"
+
+/*
+** GT1 is full. SV03 waits for it but has since taken a class that clashes; SV04 waits behind, and
+** would be moved out of GT2. SV05's hold on CTDL has run out, and SV06 waits for that seat.
+*/
+#define TERM                                                                                       \
+  TWO_TABLES                                                                                       \
+  "SELECT enroll_init(), enroll_clock(" DISK_NOW " - 100), enroll_config('max_credits', 20);"      \
+  "INSERT INTO enroll_section VALUES ('GT1', 'GT', 'LT', NULL, NULL),"                             \
+  "  ('GT2', 'GT', 'LT', NULL, NULL), ('LY', 'LY', 'LT', NULL, 'TN'),"                             \
+  "  ('LY-TN', 'LY', 'TN', 'LY', NULL), ('HOA', 'HOA', 'LT', NULL, NULL);"                         \
+  "INSERT INTO enroll_meeting VALUES ('GT1', 'T2', '7h', '9h', '1-9'),"                            \
+  "  ('HOA', 'Mon', '08:00', '10:00', NULL);"                                                      \
+  "INSERT INTO enroll_course VALUES ('GT', 4), ('LY', 2.5);"                                       \
+  "INSERT INTO enroll_student VALUES ('SV07', 'K70', 12);"                                         \
+  "INSERT INTO enroll_requisite VALUES ('LY', 'GT', 'taken');"                                     \
+  "INSERT INTO enroll_record VALUES ('SV07', 'GT', 1);"                                            \
+  "INSERT INTO enroll_window VALUES (NULL, NULL, 'add', '2020-01-01T00:00Z', NULL);"               \
+  "INSERT INTO enroll_reserve VALUES ('HOA', 'K70', 1, NULL);"                                     \
+  "INSERT INTO enroll_permit VALUES ('SV01', 'LY', 'missing_requisite', NULL, NULL);"              \
+  "SELECT enroll_wait('GT1', 'SV03'), enroll_wait('GT1', 'SV04'), enroll('HOA', 'SV03', 'old'),"   \
+  "  enroll_hold('CTDL', 'SV05', 10), enroll_wait('CTDL', 'SV06'), enroll_hold('GT2', 'SV08', 999);"
+
+const char two_tables[] = TWO_TABLES;
+const char replayed_call[] = "SELECT enroll('HOA', 'SV03', 'old')";
+static const char term[] = TERM;
+static const char offers[] = TERM "SELECT enroll_config('offer_seconds', 60);";
+static const char damaged[] = TERM "UPDATE lop SET con_lai = 0 WHERE ma = 'LY';";
+static const char triggers[] = TERM "CREATE TABLE fee(sinh_vien TEXT, amount INTEGER);"
+                                    "CREATE TRIGGER bill AFTER INSERT ON dangky BEGIN"
+                                    "  INSERT INTO fee VALUES (new.sinh_vien, 100); END;";
+
+#define FEW_REQUESTS                                                                               \
+  "SELECT enroll_batch('VALUES (''HOA'', ''SV07'', ''a''), (''CTDL'', ''SV09'', NULL),"            \
+  " (''GT2'', ''SV09'', ''b''), (NULL, ''SV09'', NULL), (''HOA'', ''SV03'', ''old'')')"
+#define MANY_REQUESTS                                                                              \
+  "SELECT enroll_batch('WITH up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up LIMIT 70)"          \
+  " SELECT ''LON'', n FROM up')"
+
+const Scenario scenarios[] = {
+    {two_tables, "SELECT enroll('GT2', 'SV07')", "enrolled", true, NULL},
+    {two_tables, "SELECT enroll_swap('GT1', 'GT2', 'SV01')", "changed", true, NULL},
+    {two_tables, MANY_REQUESTS, "{\"enrolled\":70}", true, NULL},
+    {two_tables, "UPDATE seats SET capacity = 9 WHERE lop LIKE 'GT_'", "", true, NULL},
+    {two_tables, "SELECT enroll_init()", "ok", true, NULL},
+    {"", "SELECT enroll_init()", "ok", true, NULL},
+
+    {term, "SELECT enroll('HOA', 'SV07', 'new')", "enrolled", true, NULL},
+    {term, "SELECT enroll('GT2', 'SV08')", "enrolled", true, NULL},
+    {term, "SELECT enroll('CTDL', 'SV07')", "full", true, NULL},
+    {term, "SELECT unenroll('GT1', 'SV01')", "dropped", true, NULL},
+    {term, "SELECT enroll_swap('GT1', 'GT2', 'SV01')", "changed", true, NULL},
+    {term, "SELECT enroll_all('[\"LY\",\"LY-TN\"]', 'SV07')", "enrolled", true, NULL},
+    {offers, "SELECT enroll_change('[\"GT1\"]', '[\"HOA\",\"TRONG\"]', 'SV02', 'new')", "reserved",
+     true, NULL},
+    {offers, "SELECT enroll_change('[\"GT1\"]', '[\"TRONG\"]', 'SV02')", "changed", true, NULL},
+    {term, "SELECT enroll_hold('LY', 'SV07', 60)", "held", true, NULL},
+    {term, "SELECT enroll_wait('GT1', 'SV07')", "waitlisted", true, NULL},
+    {term, FEW_REQUESTS, "{\"enrolled\":3,\"full\":1,\"invalid\":1}", true, NULL},
+    {triggers, FEW_REQUESTS, "{\"enrolled\":3,\"full\":1,\"invalid\":1}", true, NULL},
+    {term, "SELECT enroll_cancel('GT1')", "4", true, NULL},
+    {term, "SELECT enroll_sweep()", "2", true, NULL},
+    {damaged, "SELECT enroll_repair()", "1", true, NULL},
+    {term, "SELECT enroll_config('offer_seconds', 60)", "60", true, NULL},
+    {term, "INSERT INTO seats(lop, capacity) VALUES ('MOI', 30)", "", true, NULL},
+    {term, "INSERT OR REPLACE INTO seats(lop, capacity) VALUES ('MOI', 3), ('GT1', 3)", "", true,
+     NULL},
+    {term, "UPDATE seats SET capacity = capacity + 1 WHERE lop IN ('GT1', 'CTDL')", "", true, NULL},
+    {term, "DELETE FROM seats WHERE lop IN ('TRONG', 'LON')", "", true, NULL},
+    {term, "INSERT INTO enroll_meeting VALUES (' LY ', 'T3', '7h', '9h', '2-9')", "", true, NULL},
+
+    {term, "SELECT enroll('HOA', 'SV03', 'old'), enroll_detail()", "enrolled {*\"replayed\":true}",
+     false, NULL},
+    {term, "SELECT enroll_wait('GT1', 'SV04'), enroll_detail()",
+     "already_waitlisted {*\"position\":2}", false, NULL},
+    {two_tables, "SELECT enroll('GT1', 'SV07'), enroll('GT1', 'SV07')", "full full", false, NULL},
+    {term, "SELECT enroll_can('CTDL', 'SV07'), enroll_can('HOA', 'SV01')", "full time_clash", false,
+     NULL},
+    {term, "SELECT * FROM seats WHERE held + waiting > 0 ORDER BY lop",
+     "CTDL 1 0 0 1 0 GT1 2 2 0 2 0 GT2 4 1 1 0 2", false, NULL},
+    {two_tables, "SELECT * FROM seats WHERE lop = 'GT2'", "GT2 4 1 0 0 3", false, NULL},
+    {damaged, "SELECT enroll_check()", "lost seats*", false, NULL},
+    {two_tables, "SELECT * FROM enroll_results", "1 GT1 SV07 full", false,
+     "SELECT enroll_batch('SELECT ''GT1'', ''SV07''')"},
+    {term,
+     "SELECT enroll_config('max_credits'), enroll_message('full', 'vi'), enroll_trim(' a '),"
+     " enroll_parse('instant', '1970-01-01T08:00+07:00'), enroll_clock(),"
+     " enroll_problem('enroll_course', 'GT', 'x')",
+     "20 hết chỗ a 3600 " DISK_NOW " *credits*", false, NULL},
+};
+
+const int scenario_count = COUNT_OF(scenarios);
