@@ -61,9 +61,11 @@ void guard_require_writable(Db *db) {
   if (sqlite3_db_readonly(db->handle, "main") == 1) {
     db_fail(db, SQLITE_READONLY, "attempt to write a readonly database");
   }
+  guard_prepare_dqlite(db);
 }
 
 void guard_run(Db *db, void (*work)(void *argument), void *argument) {
+  guard_prepare_dqlite(db);
   if (!db->rc && !has_journal(db)) {
     db_fail(db, SQLITE_ERROR,
             "journal_mode=OFF cannot roll back, so a fault could lose a seat; use another mode");

@@ -10,10 +10,17 @@
 */
 PRIVATE void guard_run(Db *db, void (*work)(void *argument), void *argument);
 
-/* Refuses a read-only connection before a snapshot can make it look as if it worked. */
+/* Refuses a connection that may not write, before a snapshot can make it look as if it worked. */
 PRIVATE void guard_require_writable(Db *db);
 
 PRIVATE bool guard_journal_mode_is(Db *db, const char *mode);
 PRIVATE const sqlite3_module *guard_module(void);
+
+/* dqlite.c */
+
+PRIVATE bool guard_is_on_dqlite(Db *db);
+
+/* Refuses a write that dqlite would not replicate. On any other host it does nothing. */
+PRIVATE void guard_prepare_dqlite(Db *db);
 
 #endif
