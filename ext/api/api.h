@@ -69,12 +69,14 @@ PRIVATE int fault_to_table(Db *db, sqlite3_vtab *table, const char *name);
 /* caller.c: refuses a write that the statement around it would make unsafe or misleading */
 
 PRIVATE void caller_check_function(Call *call);
-PRIVATE void caller_check_table(Db *db, const char *table);
+
+/* Returns the text of the statement that is writing the table. */
+PRIVATE const char *caller_check_table(Db *db, const char *table);
 
 /* How often the running statements' own text calls the function. */
 PRIVATE int caller_count_written(Db *db, const char *function);
 
-/* The next statement that is running and calls the function, starting from NULL. */
+/* The next statement that is running and calls the function, if one is given. Start from NULL. */
 PRIVATE sqlite3_stmt *caller_next(Db *db, sqlite3_stmt *statement, const char *function);
 
 /* repeats.c */

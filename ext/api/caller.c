@@ -6,7 +6,7 @@
 **
 ** Not from the file's own schema. SQLITE_DIRECTONLY stops views and triggers, but not a CHECK or a
 ** generated column parsed before the extension was loaded. So the caller's text must name the
-*function.
+** function.
 */
 #include "api/api.h"
 
@@ -23,7 +23,7 @@ static sqlite3_stmt *next_running(Db *db, sqlite3_stmt *statement) {
 sqlite3_stmt *caller_next(Db *db, sqlite3_stmt *statement, const char *function) {
   do {
     statement = next_running(db, statement);
-  } while (statement && !sql_count_calls(sqlite3_sql(statement), function));
+  } while (statement && function && !sql_count_calls(sqlite3_sql(statement), function));
   return statement;
 }
 
@@ -63,11 +63,11 @@ void caller_check_function(Call *call) {
   repeats_check(call);
 }
 
-void caller_check_table(Db *db, const char *table) {
-  int writers = 0;
+const char *caller_check_table(Db *db, const char *table) {
+  const char *writer = NULL;
   for (sqlite3_stmt *caller = NULL; (caller = next_running(db, caller));) {
     if (sqlite3_stmt_readonly(caller)) continue;
-    if (++writers > 1 || !sql_writes_to(sqlite3_sql(caller), table)) {
+    if (writer || !sql_writes_to(sqlite3_sql(caller), table)) {
       db_fail(db, SQLITE_ERROR,
               "cannot be written from a trigger or under another write statement, so nothing was "
               "changed; write to it directly");
@@ -77,5 +77,7 @@ void caller_check_table(Db *db, const char *table) {
               "SQLite cannot undo a failed UPDATE … FROM inside a transaction, so nothing was "
               "changed; use INSERT OR REPLACE INTO seats(lop, capacity) SELECT …");
     }
+    writer = sqlite3_sql(caller);
   }
+  return writer ? writer : "";
 }

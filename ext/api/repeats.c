@@ -3,13 +3,12 @@
 **
 ** In SELECT enroll(l, s) AS r FROM t WHERE r = 'enrolled' the WHERE gets a copy of the call. The
 ** first evaluation would seat the student and the second would show `already_enrolled`. Each copy
-*is
-** a site with its own sqlite3_context, so each run of a statement records its sites and their
+** is a site with its own sqlite3_context, so each run of a statement records its sites and their
 ** arguments, and a second evaluation is refused before it does anything.
 **
 ** SQLite also copies a call into each arm of a UNION ALL, where every row still meets only one
-*copy.
-** That is allowed unless two arms bring the same arguments.
+** copy. That is allowed unless two arms bring the same arguments.
+** And it merges a subquery into a join, where one site runs again for each row that matches.
 */
 #include "api/api.h"
 
@@ -34,8 +33,9 @@ typedef struct Seen {
 typedef struct SeenFunction {
   MapNode node;
   int sites;
-  int written;  /* calls in the text; 0 until it matters */
-  bool trusted; /* every site is known to be a written call */
+  int written;   /* calls in the text; 0 until it matters */
+  bool trusted;  /* every site is known to be a written call */
+  bool unjoined; /* a site is known to run once for each row that its own query has */
 } SeenFunction;
 
 typedef struct Run {
@@ -75,11 +75,17 @@ static void *note(Map *map, uint64_t number, size_t size) {
   return map_intern(map, key, size);
 }
 
-/* How many rows of the running statements' EXPLAIN output have this in a column. */
+/* The statements that name the function, or all that are running if it is in a temp view. */
+static sqlite3_stmt *next_caller(Call *call, sqlite3_stmt *statement) {
+  const char *name = call->function->name;
+  return caller_next(call->db, statement, caller_next(call->db, NULL, name) ? name : NULL);
+}
+
+/* How many rows of the callers' EXPLAIN output have this in a column. */
 static int count_explained(Call *call, const char *explain, int column, const char *pattern) {
   Db *db = call->db;
   int count = 0;
-  for (sqlite3_stmt *caller = NULL; (caller = caller_next(db, caller, call->function->name));) {
+  for (sqlite3_stmt *caller = NULL; (caller = next_caller(call, caller));) {
     sqlite3_stmt *row = db_prepare(db, "%s %s", explain, sqlite3_sql(caller));
     while (db_step(db, row)) {
       const char *text = db_text(db, row, column);
@@ -90,20 +96,40 @@ static int count_explained(Call *call, const char *explain, int column, const ch
   return count;
 }
 
-/* Whether every site is a call that the user wrote. A subquery can hide a copy by dropping a call.
- */
-static bool sites_are_all_written(Call *call) {
+static int count_in_plan(Call *call, const char *pattern) {
+  return count_explained(call, "EXPLAIN QUERY PLAN", 3, pattern);
+}
+
+/* A temp view counts as one. */
+static Subqueries find_subqueries(Call *call) {
   const char *name = call->function->name;
-  for (sqlite3_stmt *caller = NULL; (caller = caller_next(call->db, caller, name));) {
-    if (sql_has_derived_table(sqlite3_sql(caller))) return false;
+  bool in_view = !caller_next(call->db, NULL, name);
+  Subqueries all = {in_view, in_view};
+  for (sqlite3_stmt *caller = NULL; (caller = next_caller(call, caller));) {
+    Subqueries found = sql_find_subqueries(sqlite3_sql(caller), name);
+    all = (Subqueries){all.count + found.count, all.have_call || found.have_call};
   }
+  return all;
+}
+
+/* Whether every site is a call that the user wrote. A subquery can drop a call to hide a copy. */
+static bool sites_are_all_written(Call *call) {
+  if (find_subqueries(call).have_call) return false;
+  const char *name = call->function->name;
   char site[64];
   sqlite3_snprintf(sizeof site, site, "%s(*)", name);
   return count_explained(call, "EXPLAIN", 5, site) == caller_count_written(call->db, name);
 }
 
-static bool is_compound(Call *call) {
-  return count_explained(call, "EXPLAIN QUERY PLAN", 3, "*UNION ALL*") > 0;
+static bool may_be_merged_into_join(Call *call) {
+  Subqueries subqueries = find_subqueries(call);
+  if (!subqueries.have_call) return false;
+  int kept_apart = count_in_plan(call, "MATERIALIZE*") + count_in_plan(call, "CO-ROUTINE*") +
+                   count_in_plan(call, "*SCALAR SUBQUERY*") +
+                   count_in_plan(call, "*LIST SUBQUERY*");
+  int loops = count_in_plan(call, "SCAN *") + count_in_plan(call, "SEARCH *");
+  /* Each query that is still apart has one loop of its own. */
+  return kept_apart < subqueries.count && loops > 1 + kept_apart;
 }
 
 /* Notes an evaluation. With a call, returns whether it is a second evaluation of a written call. */
@@ -115,15 +141,20 @@ static bool note_evaluation(Run *run, Evaluation evaluation, Call *call) {
   bool new_site = !site->first_site;
   site->first_site = evaluation.site;
   function->sites += new_site;
-  if (!same->first_site) same->first_site = evaluation.site;
+  bool new_arguments = !same->first_site;
+  if (new_arguments) same->first_site = evaluation.site;
   if (!call) return false;
 
   if (new_site && function->sites > function->written) {
     function->written = caller_count_written(call->db, call->function->name);
-    if (function->sites > function->written && !is_compound(call)) return true;
+    if (function->sites > function->written && !count_in_plan(call, "*UNION ALL*")) return true;
   }
-  if (same->first_site == evaluation.site || function->trusted) return false;
-  function->trusted = sites_are_all_written(call);
+  if (new_arguments) return false;
+  if (same->first_site == evaluation.site) {
+    function->unjoined = function->unjoined || !may_be_merged_into_join(call);
+    return !function->unjoined;
+  }
+  function->trusted = function->trusted || sites_are_all_written(call);
   return !function->trusted;
 }
 
@@ -145,7 +176,7 @@ void repeats_check(Call *call) {
   db_fail(
       call->db, SQLITE_ERROR,
       "SQLite evaluates this call twice for a row, as when its result is named again in WHERE "
-      "or GROUP BY. The first evaluation has taken effect and this one has not. Compute it once: "
-      "WITH r AS MATERIALIZED (SELECT …), or add LIMIT -1 OFFSET 0 to a subquery, or use "
-      "enroll_batch()");
+      "or GROUP BY, or joined. The first evaluation has taken effect and this one has not. Compute "
+      "it once: WITH r AS MATERIALIZED (SELECT …), or add LIMIT -1 OFFSET 0 to a subquery%s",
+      call->function->run == sql_enroll ? ", or use enroll_batch()" : "");
 }

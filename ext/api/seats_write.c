@@ -1,7 +1,7 @@
-/* seats, written. Each row runs under the guard, and SQLite undoes the earlier rows if one fails.
- */
+/* seats, written. Each row runs under the guard; if one fails, SQLite undoes the earlier ones. */
 #include "api/api.h"
 
+#include "db/sql_text.h"
 #include "db/vtab.h"
 
 static bool read_code(Db *db, sqlite3_value *value, char code[ID_SIZE]) {
@@ -43,13 +43,21 @@ static void insert_row(Ledger *ledger, sqlite3_value **columns) {
                                                 : IF_EXISTS_FAIL);
 }
 
-static void update_row(Ledger *ledger, const char *code, sqlite3_value **columns) {
-  Db *db = &ledger->db;
-  /* For UPDATE … FROM, older SQLites mark no column as unchanged. */
+static bool sets_counted_column(sqlite3_value **columns, const char *sql) {
+  static const char *const names[] = {"enrolled", "held", "waiting", "remaining"};
   int changed = 0;
   for (int i = SEATS_ENROLLED; i < SEATS_WIDTH; i++) changed += !sqlite3_value_nochange(columns[i]);
-  if (changed > 0 && changed < SEATS_WIDTH - SEATS_ENROLLED) refuse_counted_columns(db);
+  if (changed < COUNT_OF(names) || !sql_updates_from(sql)) return changed > 0;
+  /* For UPDATE … FROM, older SQLites mark no column as unchanged. */
+  for (int i = 0; i < COUNT_OF(names); i++) {
+    if (sql_assigns(sql, names[i])) return true;
+  }
+  return false;
+}
 
+static void update_row(Ledger *ledger, const char *code, sqlite3_value **columns, const char *sql) {
+  Db *db = &ledger->db;
+  if (sets_counted_column(columns, sql)) refuse_counted_columns(db);
   const char *new_code = db_value_text(db, columns[SEATS_LOP]);
   if (!new_code || strcmp(new_code, code) != 0) {
     db_fail(db, SQLITE_ERROR, "class %Q cannot be renamed through seats; only capacity can be set",
@@ -66,13 +74,13 @@ int seats_update(sqlite3_vtab *table, int argc, sqlite3_value **argv, i64 *rowid
   (void)rowid;
   Db *db = ((Vtab *)table)->db;
   Ledger *ledger = &connection_of(db)->ledger;
-  caller_check_table(db, "seats");
+  const char *sql = caller_check_table(db, "seats");
   /* The stored code, untrimmed: ' A' is not the class 'A'. */
   const char *code = db_value_text(db, argv[0]);
   if (argc == 1) {
     ledger_remove_class(ledger, code ? code : "");
   } else if (code) {
-    update_row(ledger, code, argv + 2);
+    update_row(ledger, code, argv + 2, sql);
   } else {
     insert_row(ledger, argv + 2);
   }

@@ -83,6 +83,9 @@ static inline i64 larger(i64 a, i64 b) {
 PRIVATE void db_fail(Db *db, int rc, const char *format, ...);
 PRIVATE void db_fail_memory(Db *db);
 
+/* Adds to the message of the error already recorded. */
+PRIVATE void db_explain(Db *db, const char *format, ...);
+
 /* Records the error of the SQLite call that just returned rc, if it is one. True if all is well. */
 PRIVATE bool db_check(Db *db, int rc);
 PRIVATE void db_clear_error(Db *db);
@@ -146,8 +149,7 @@ PRIVATE int db_write(Db *db, const char *sql, const Param *params);
 PRIVATE void db_write_exactly(Db *db, int rows, const char *table, const char *sql,
                               const Param *params);
 
-/* Prepares a statement outside the cache, from sqlite3_mprintf() arguments. The caller finalizes.
- */
+/* Prepares a statement outside the cache, from printf arguments. The caller finalizes it. */
 PRIVATE sqlite3_stmt *db_prepare(Db *db, const char *format, ...);
 
 /* Steps any statement. True on a row. */

@@ -17,6 +17,16 @@ void db_fail_memory(Db *db) {
   if (!db->rc) db->rc = SQLITE_NOMEM;
 }
 
+void db_explain(Db *db, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *more = sqlite3_vmprintf(format, arguments);
+  va_end(arguments);
+  char *cause = db->message;
+  db->message = sqlite3_mprintf("%s%z", cause ? cause : sqlite3_errstr(db->rc), more);
+  sqlite3_free(cause);
+}
+
 bool db_check(Db *db, int rc) {
   if (rc != SQLITE_OK && rc != SQLITE_ROW && rc != SQLITE_DONE) {
     int extended = sqlite3_extended_errcode(db->handle);

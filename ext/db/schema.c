@@ -61,6 +61,24 @@ void schema_describe_class_id(Db *db, IdColumn *column) {
   describe_column(db, "lop", "ma", column);
 }
 
+static bool compares_as(Db *db, const char *claim_column, const IdColumn *id) {
+  IdColumn copy = {0};
+  describe_column(db, "enroll_claim", claim_column, &copy);
+  bool same = copy.affinity == id->affinity && !sqlite3_stricmp(copy.collation, id->collation);
+  sqlite3_free(copy.collation);
+  return same;
+}
+
+void schema_require_same_ids(Db *db) {
+  if (compares_as(db, "lop", &db->schema.class_id) &&
+      compares_as(db, "sinh_vien", &db->schema.student_id)) {
+    return;
+  }
+  db_fail(db, SQLITE_MISMATCH,
+          "lop.ma or dangky.sinh_vien has changed its type or collation since the first "
+          "enroll_init(); change it back, or copy the rows into a new database");
+}
+
 static void describe_tables(Db *db) {
   Schema *schema = &db->schema;
   IdColumn seat_class = {0};

@@ -7,10 +7,8 @@
 /*
 ** Runs a query that always has a row, as the first of a call. Until db_done() that row holds the
 ** snapshot open, and db->schema is true of it. The query is `base` before enroll_init() and
-*`ledger`
-** after. A connection must always open with the same pair: SQLite preparing it again is how we
-*learn
-** for free that the schema has changed.
+** `ledger` after. A connection must always open with the same pair: SQLite preparing it again is
+** how we learn for free that the schema has changed.
 */
 PRIVATE sqlite3_stmt *schema_open(Db *db, const char *base, const char *ledger,
                                   const Param *params);
@@ -20,6 +18,9 @@ PRIVATE sqlite3_stmt *schema_load(Db *db);
 
 /* Reads only how lop.ma compares, which is safe while SQLite is preparing a statement. */
 PRIVATE void schema_describe_class_id(Db *db, IdColumn *column);
+
+/* Refuses ids that no longer compare as their copies in the enroll_* tables do. */
+PRIVATE void schema_require_same_ids(Db *db);
 
 /* Makes the next call read the schema again. */
 PRIVATE void schema_forget(Db *db);

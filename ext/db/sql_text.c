@@ -60,21 +60,32 @@ static bool opens_bracket(const Token *token) {
   return *skip_blanks(token->rest) == '(';
 }
 
+static bool is_call(const Token *token, const char *function) {
+  return token_names(token, function) && token->quote != '\'' && opens_bracket(token);
+}
+
 int sql_count_calls(const char *sql, const char *function) {
   int calls = 0;
-  for (Token token = {.rest = sql ? sql : ""}; next_token(&token);) {
-    calls += token.quote != '\'' && opens_bracket(&token) && token_names(&token, function);
-  }
+  for (Token token = {.rest = sql ? sql : ""}; next_token(&token);)
+    calls += is_call(&token, function);
   return calls;
 }
 
-bool sql_has_derived_table(const char *sql) {
+static bool opens_subquery(Token token) {
+  return token_is(&token, "(") && next_token(&token) &&
+         (token_is(&token, "SELECT") || token_is(&token, "VALUES") || token_is(&token, "WITH"));
+}
+
+Subqueries sql_find_subqueries(const char *sql, const char *function) {
+  Subqueries found = {0};
+  int depth = 0; /* of brackets, from the outermost subquery in */
   for (Token token = {.rest = sql}; next_token(&token);) {
-    if (token_is(&token, "WITH")) return true;
-    if ((token_is(&token, "FROM") || token_is(&token, "JOIN")) && opens_bracket(&token))
-      return true;
+    bool opens = opens_subquery(token);
+    found.count += opens;
+    if (depth || opens) depth += token_is(&token, "(") - token_is(&token, ")");
+    found.have_call = found.have_call || (depth && is_call(&token, function));
   }
-  return false;
+  return found;
 }
 
 bool sql_writes_to(const char *sql, const char *table) {
@@ -105,6 +116,18 @@ bool sql_updates_from(const char *sql) {
     if (updates && depth == 0 && !after_distinct && token_is(&token, "FROM")) return true;
     updates = updates || token_is(&token, "UPDATE");
     after_distinct = token_is(&token, "DISTINCT");
+  }
+  return false;
+}
+
+bool sql_assigns(const char *sql, const char *column) {
+  int depth = 0;
+  bool starts_assignment = false;
+  for (Token token = {.rest = sql}; next_token(&token);) {
+    if (starts_assignment && token_names(&token, column) && *skip_blanks(token.rest) == '=')
+      return true;
+    depth += token_is(&token, "(") - token_is(&token, ")");
+    starts_assignment = depth == 0 && (token_is(&token, "SET") || token_is(&token, ","));
   }
   return false;
 }

@@ -7,13 +7,20 @@
 /* How many times a call of this function is written. sql may be NULL. */
 PRIVATE int sql_count_calls(const char *sql, const char *function);
 
-/* Whether it selects from a subquery or a common table expression. */
-PRIVATE bool sql_has_derived_table(const char *sql);
+typedef struct Subqueries {
+  int count; /* common table expressions too */
+  bool have_call;
+} Subqueries;
+
+PRIVATE Subqueries sql_find_subqueries(const char *sql, const char *function);
 
 /* Whether it is an INSERT, UPDATE or DELETE whose own target is this table. */
 PRIVATE bool sql_writes_to(const char *sql, const char *table);
 
 /* Whether it is an UPDATE … FROM. */
 PRIVATE bool sql_updates_from(const char *sql);
+
+/* Whether an UPDATE sets this column. */
+PRIVATE bool sql_assigns(const char *sql, const char *column);
 
 #endif

@@ -118,11 +118,20 @@ static const char *read_iso_instant(Db *db, Span span, i64 *seconds) {
   return has_zone ? NULL : "has no time zone, so it is ambiguous; add one, such as Z or +07:00";
 }
 
+/* 20270104 and 202701040800, which as seconds would be in 1970 and 8393. */
+static bool looks_like_date(i64 number) {
+  if (number > 99999999999LL) number /= 10000;
+  i64 year = number / 10000, month = number / 100 % 100, day = number % 100;
+  return year >= 2000 && year < 2100 && month >= 1 && month <= 12 && day >= 1 && day <= 31;
+}
+
 const char *value_read_instant(Db *db, sqlite3_value *value, i64 *seconds) {
   i64 millionths = 0;
   if (!read_decimal(db, value, seconds, &millionths)) {
     const char *problem = read_iso_instant(db, value_span(db, value), seconds);
     if (problem) return problem;
+  } else if (looks_like_date(*seconds)) {
+    return "could be a date with no time zone, so it is ambiguous; write 2027-01-04T08:00:00+07:00";
   }
   return *seconds >= 0 && *seconds <= INSTANT_MAX
              ? NULL

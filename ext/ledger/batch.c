@@ -2,8 +2,7 @@
 ** Serves a batch through the same engine as single calls, many requests to a draft.
 **
 ** Where classes cannot affect one another and nothing records the order, it goes class by class.
-*The
-** draft then stays in the processor's cache, one pass over the roster replaces a query for each
+** The draft then stays in the processor's cache, one pass over the roster replaces a query for each
 ** request, and the seats are written in the order of dangky's index.
 */
 #include "ledger/batch.h"

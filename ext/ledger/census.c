@@ -1,5 +1,4 @@
-/* Most classes are read straight from their row. One that may need settling goes through a draft.
- */
+/* Most classes are read straight from their row. One that may need settling needs a draft. */
 #include "ledger/census.h"
 #include "ledger/draft.h"
 

@@ -39,8 +39,7 @@ static void write_only(void *draft) {
   draft_write(draft);
 }
 
-/* The caller's transaction has the lock, so only writing needs the guard, and a refusal does not.
- */
+/* The caller's transaction has the lock, so only writing needs the guard. */
 static void change_holding_lock(Ledger *ledger, const Request *request, Answer *answer) {
   Draft draft;
   open_for(&draft, ledger, request);
@@ -62,8 +61,7 @@ void ledger_change(Ledger *ledger, const Request *request, Answer *answer) {
     return;
   }
   guard_require_writable(db);
-  /* An older snapshot, held by a cursor or a BEGIN, could refuse a seat that has since come free.
-   */
+  /* An older snapshot, held by a cursor or a BEGIN, could refuse a seat that is now free. */
   if (held == SQLITE_TXN_NONE && sqlite3_get_autocommit(db->handle)) {
     bool looks_first = !(ledger->rushing.on && ledger->rushing.expects_success);
     if (looks_first && ledger_refuses_from_snapshot(ledger, request, answer)) return;

@@ -54,7 +54,8 @@ static const Probe temp_probe = HIDDEN_PROBE("temp");
 static const Probe ledger_probes[] = {
     LOOKALIKE_PROBE("student", "SELECT DISTINCT sinh_vien AS id FROM main.dangky"
                                " UNION SELECT sinh_vien FROM main.enroll_claim"),
-    {"orphan", "SELECT printf('student %Q holds or waits for class %Q, which is not in lop',"
+    {"orphan", "SELECT printf('student %Q holds or waits for class %Q, which is not in lop;"
+               " add the class again, or delete its rows of enroll_claim',"
                "  sinh_vien, lop) FROM main.enroll_claim c"
                " WHERE NOT EXISTS(SELECT 1 FROM main.lop l WHERE l.ma = c.lop)"},
     {"seated and waiting",

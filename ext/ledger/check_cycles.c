@@ -24,7 +24,7 @@ typedef struct Edge {
 /* Returns the edges that are not concurrent. */
 static Edge *read_graph(Db *db, Map *vertices) {
   static const char sql[] =
-      "SELECT course, needs, kind <> 'concurrent' FROM main.enroll_requisite ORDER BY rowid DESC";
+      "SELECT course, needs, kind IS NOT 'concurrent' FROM main.enroll_requisite ORDER BY rowid DESC";
   Edge *strict = NULL;
   for (sqlite3_stmt *row = db_query(db, sql, NULL); row; row = db_next(db, row)) {
     Vertex *course = map_intern(vertices, db_text(db, row, 0), sizeof *course);

@@ -72,8 +72,7 @@ static void audit_needed_kinds(Findings *findings) {
   }
 }
 
-/* A permit may have let the student drop a class that another needs. Such a class counts as
- * dropped. */
+/* A permit may have let the student drop a class that another needs; count it as dropped. */
 static void stage_permitted_drops(Draft *draft, Student *student, Outcome rule) {
   static const char sql[] =
       "SELECT l.ma FROM main.enroll_permit p CROSS JOIN main.lop l ON l.ma = p.lop"

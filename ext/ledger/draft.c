@@ -64,10 +64,19 @@ void draft_close(Draft *draft) {
   draft->ledger->open_drafts--;
 }
 
-void draft_restart(Draft *draft, const char *code, const char *student) {
+static void restart_at(Draft *draft, const char *code, const char *student, i64 now) {
   draft_write(draft);
   draft_close(draft);
-  open_at(draft, draft->ledger, code, student, draft->now);
+  open_at(draft, draft->ledger, code, student, now);
+}
+
+void draft_restart(Draft *draft, const char *code, const char *student) {
+  restart_at(draft, code, student, draft->now);
+}
+
+void draft_keep_time(Draft *draft) {
+  i64 now = ledger_now(draft->ledger);
+  if (now != draft->now) restart_at(draft, NULL, NULL, now);
 }
 
 typedef struct Transaction {

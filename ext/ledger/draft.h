@@ -22,8 +22,7 @@ typedef struct Bookmark {
 
 /*
 ** Before enroll_init() nothing records a capacity. capacity then starts as con_lai and enrolled as
-*0,
-** which gives the same arithmetic without counting the roster.
+** 0, which gives the same arithmetic without counting the roster.
 */
 typedef struct Class {
   MapNode node;           /* keyed by the code as lop.ma spells it */
@@ -59,7 +58,7 @@ typedef struct Place {
   i64 ticket;     /* in the queue, or 0 */
   i64 recheck_at; /* when a skipped waiter's own hold runs out, or 0 */
   bool seat_known, seated, was_seated;
-  bool offered;
+  bool offered, promoted;
   bool claim_stored, claim_changed; /* its row in enroll_claim */
   bool changed, staged;
 } Place;
@@ -101,6 +100,9 @@ PRIVATE void draft_close(Draft *draft);
 
 /* Writes the draft and opens an empty one at the same instant. Needs the guard. */
 PRIVATE void draft_restart(Draft *draft, const char *code, const char *student);
+
+/* The same at a later instant, if the clock has moved on. */
+PRIVATE void draft_keep_time(Draft *draft);
 
 /* Runs work on a new draft under the guard, then settles and writes the draft. */
 PRIVATE void draft_transact(Ledger *ledger, void (*work)(Draft *, void *), void *argument);
@@ -177,6 +179,7 @@ PRIVATE Place *place_find(Draft *draft, Class *lop, Student *student);
 /* The same without asking the database. */
 PRIVATE Place *place_make(Draft *draft, Class *lop, Student *student);
 PRIVATE void place_learn_seat(Place *place, bool seated);
+PRIVATE bool place_has_row(Db *db, const Place *place);
 
 /* Each keeps the class's counts in step. Any of them ends a wait. */
 PRIVATE void place_seat(Draft *draft, Place *place);

@@ -1,5 +1,4 @@
-/* The one decision behind every function that changes seats: this student, drop these, add those.
- */
+/* The one decision behind every change of seats: this student, drop these, add those. */
 #include "ledger/draft.h"
 
 /* A request being decided. places[] runs parallel to request->codes[]. */

@@ -8,8 +8,7 @@
 /*
 ** migrations[n] takes a database from format n to n + 1, before the schema scripts run. Format 0 is
 ** a database without the enroll_* tables, for which those scripts are enough. A migration runs
-*under
-** the guard statement, where SQLite allows ALTER TABLE but not DROP TABLE.
+** under the guard statement, where SQLite allows ALTER TABLE but not DROP TABLE.
 */
 static const char *const migrations[LEDGER_FORMAT] = {""};
 
@@ -99,6 +98,7 @@ static void initialise(void *argument) {
   Survey survey = {db, format < LEDGER_FORMAT};
   script_compare(db, clear_the_way, &survey);
   if (survey.incomplete) create_schema(db, format);
+  schema_require_same_ids(db);
   adopt_classes(db);
 }
 

@@ -78,8 +78,7 @@ PRIVATE i64 ledger_count_position(Ledger *ledger, const Answer *answer);
 
 /*
 ** Puts a bare call through the rush queue. False if it must take the plain path. `looked` says that
-*a
-** snapshot has just failed to refuse it.
+** a snapshot has just failed to refuse it.
 */
 PRIVATE bool ledger_change_in_rush(Ledger *ledger, const Request *request, Answer *answer,
                                    bool looked);

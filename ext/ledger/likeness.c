@@ -10,9 +10,16 @@
 
 static uint64_t mix_flags(Db *db, uint64_t profile) {
   static const char *const pragmas[] = {
-      "PRAGMA foreign_keys",       "PRAGMA recursive_triggers", "PRAGMA ignore_check_constraints",
-      "PRAGMA trusted_schema",     "PRAGMA fullfsync",          "PRAGMA checkpoint_fullfsync",
-      "PRAGMA main.secure_delete", "PRAGMA defer_foreign_keys", "SELECT 'a' LIKE 'A'",
+      "PRAGMA foreign_keys",
+      "PRAGMA recursive_triggers",
+      "PRAGMA ignore_check_constraints",
+      "PRAGMA trusted_schema",
+      "PRAGMA fullfsync",
+      "PRAGMA checkpoint_fullfsync",
+      "PRAGMA main.secure_delete",
+      "PRAGMA defer_foreign_keys",
+      "SELECT 'a' LIKE 'A'",
+      "SELECT strftime('%s', '2026-01-01', 'localtime') * 3 + strftime('%s', '2026-07-01', 'localtime')",
   };
   for (int i = 0; i < COUNT_OF(pragmas); i++) {
     profile = hash_number(profile, db_integer(db, pragmas[i], NULL));
@@ -23,20 +30,35 @@ static uint64_t mix_flags(Db *db, uint64_t profile) {
 }
 
 /* A function of the host's in a trigger, CHECK or DEFAULT may say who is calling. */
-static bool schema_calls_the_host(Db *db) {
-  static const char schema_sql[] = "SELECT group_concat(sql, char(10)) FROM main.sqlite_master";
-  static const char functions_sql[] =
-      "SELECT DISTINCT name FROM pragma_function_list WHERE (NOT builtin AND name NOT GLOB 'enroll*')"
-      " OR name IN ('changes', 'total_changes', 'last_insert_rowid', 'enroll_detail')";
-  bool calls = false;
-  sqlite3_stmt *schema = db_query(db, schema_sql, NULL);
-  const char *text = schema ? db_text(db, schema, 0) : NULL;
-  for (sqlite3_stmt *row = db_query(db, functions_sql, NULL); row; row = db_next(db, row)) {
+static bool calls_the_host(Db *db, const char *schema) {
+  static const char sql[] =
+      "SELECT DISTINCT name FROM pragma_function_list"
+      " WHERE (NOT builtin AND name NOT IN ('enroll_validate', 'enroll_trim', 'enroll_rule_id'))"
+      " OR name IN ('changes', 'total_changes', 'last_insert_rowid')";
+  bool calls = sqlite3_strlike("%regexp%", schema, 0) == 0;
+  for (sqlite3_stmt *row = db_query(db, sql, NULL); row; row = db_next(db, row)) {
     const char *name = db_text(db, row, 0);
-    calls = calls || (name && sql_count_calls(text, name));
+    calls = calls || (name && sql_count_calls(schema, name));
   }
-  db_done(db, schema);
   return calls;
+}
+
+static uint64_t hash_text(uint64_t hash, const char *text) {
+  return hash_bytes(hash, text, strlen(text) + 1);
+}
+
+/* With the schema in it, a profile made before a change to the schema equals none made after. */
+static uint64_t make_profile(Db *db, const sqlite3_vfs *vfs) {
+  sqlite3_stmt *row =
+      db_query(db, "SELECT group_concat(sql, char(10)) FROM main.sqlite_master", NULL);
+  const char *schema = row ? db_text(db, row, 0) : NULL;
+  uint64_t profile = QUEUE_ALONE;
+  if (schema && !calls_the_host(db, schema)) {
+    profile = hash_text(hash_text(hash_text(HASH_START, ENROLL_VERSION), vfs->zName), schema);
+    profile = mix_flags(db, profile);
+  }
+  db_done(db, row);
+  return profile;
 }
 
 static bool is_built_in(const IdColumn *column) {
@@ -53,20 +75,16 @@ static void survey_connection(Ledger *ledger) {
                       !db_integer(db, "PRAGMA query_only", NULL) &&
                       guard_journal_mode_is(db, "wal");
   rushing->profile = QUEUE_ALONE;
-  if (rushing->eligible && is_built_in(&schema->class_id) && is_built_in(&schema->student_id) &&
-      !schema_calls_the_host(db)) {
-    uint64_t profile = hash_bytes(HASH_START, ENROLL_VERSION, sizeof ENROLL_VERSION);
-    rushing->profile = mix_flags(db, hash_bytes(profile, vfs->zName, strlen(vfs->zName)));
+  if (rushing->eligible && is_built_in(&schema->class_id) && is_built_in(&schema->student_id)) {
+    rushing->profile = make_profile(db, vfs);
   }
-  /* Every call steps over the cached statements. The open draft keeps the one that watches the
-   * schema. */
+  /* Every call steps over the cached statements. The open draft keeps the schema's watcher. */
   cache_forget_idle(db);
 }
 
 /*
 ** SQLite prepares every statement again after a change to a flag, a function or the temp schema.
-*One
-** that reads no table learns of it without taking a lock.
+** One that reads no table learns of it without taking a lock.
 */
 static bool connection_has_changed(Db *db) {
   sqlite3_stmt *row = db_query(db, "SELECT 'sentinel'", NULL);

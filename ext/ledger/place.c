@@ -1,16 +1,25 @@
 /* Seats, holds and waits in a draft. Nothing else changes who is in a class. */
 #include "ledger/draft.h"
 
+static bool comes_before(const Draft *draft, const Class *one, const Class *other) {
+  const char *a = class_code(one), *b = class_code(other);
+  return (draft->classes.ignores_case ? sqlite3_stricmp(a, b) : strcmp(a, b)) < 0;
+}
+
+/* In order of class, so that no answer depends on what the draft happened to load first. */
 Place *place_make(Draft *draft, Class *lop, Student *student) {
   if (!lop || !student) return NULL;
-  Place **link = &student->places;
-  while (*link && (*link)->lop != lop) link = &(*link)->next;
-  if (!*link && (*link = ARENA_NEW(&draft->arena, Place, 1))) {
-    (*link)->lop = lop;
-    (*link)->student = student;
-    (*link)->spelling = student_id(student);
+  for (Place *place = student->places; place; place = place->next) {
+    if (place->lop == lop) return place;
   }
-  return *link;
+  Place *place = ARENA_NEW(&draft->arena, Place, 1), **link = &student->places;
+  if (!place) return NULL;
+  while (*link && comes_before(draft, (*link)->lop, lop)) link = &(*link)->next;
+  place->lop = lop;
+  place->student = student;
+  place->spelling = student_id(student);
+  place->next = *link;
+  return *link = place;
 }
 
 void place_learn_seat(Place *place, bool seated) {
@@ -19,15 +28,17 @@ void place_learn_seat(Place *place, bool seated) {
   place->seated = place->was_seated = seated;
 }
 
-Place *place_find(Draft *draft, Class *lop, Student *student) {
+bool place_has_row(Db *db, const Place *place) {
   static const char sql[] =
       "SELECT 1 FROM main.dangky WHERE lop = ?1 COLLATE {class_collation} AND sinh_vien = ?2";
+  return db_integer(db, sql, PARAMS(as_text(class_code(place->lop)), as_text(place->spelling)));
+}
+
+Place *place_find(Draft *draft, Class *lop, Student *student) {
   Place *place = place_make(draft, lop, student);
   if (place && !place->seat_known) {
     bool would_be_loaded = student->profile || lop->roster_loaded;
-    place_learn_seat(place, !would_be_loaded && db_integer(draft->db, sql,
-                                                           PARAMS(as_text(class_code(lop)),
-                                                                  as_text(student_id(student)))));
+    place_learn_seat(place, !would_be_loaded && place_has_row(draft->db, place));
   }
   return draft->db->rc ? NULL : place;
 }

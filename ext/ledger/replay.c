@@ -83,11 +83,14 @@ void engine_serve_or_fail(Draft *draft, const Request *request, Answer *answer) 
           "request_id %Q was already used for another call; give each call its own", request->id);
 }
 
-/* A user's trigger must see each request's writes in turn, and may change what the next one sees.
- */
+/*
+** A user's trigger must see each request's writes in turn, and may change what the next one sees.
+** A drop could cancel an add in the draft before the user's constraints had seen either.
+*/
 void engine_make_way(Draft *draft, const Request *request) {
   const Schema *schema = &draft->db->schema;
-  bool alone = schema->user_triggers || !student_id_is_plain(schema, request->student);
+  bool alone =
+      schema->user_triggers || request->drops || !student_id_is_plain(schema, request->student);
   if (alone || draft->must_stop) draft_restart(draft, request->codes[0], request->student);
   draft->must_stop = alone;
 }

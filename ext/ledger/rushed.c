@@ -1,5 +1,4 @@
-/* One bare call's way through the rush queue: waiting, leading a round, or clearing up after one.
- */
+/* A bare call's way through the rush queue: waiting, leading a round, or clearing up after one. */
 #include "ledger/rushed.h"
 #include "ledger/draft.h"
 
@@ -48,6 +47,8 @@ static void serve_round(void *argument) {
   Parcel parcel;
   size_t size = 0;
   draft_open(&draft, ledger, NULL, NULL);
+  /* The profile was true of another schema. */
+  if (ledger->rushing.generation != ledger->db.schema.generation) queue_go_alone(visit);
   for (int slot; !ledger->db.rc && (slot = queue_claim(visit, parcel.bytes, &size)) >= 0;) {
     rusher->for_others |= slot != visit->slot;
     if (!parcel_unpack(&parcel, size)) {
@@ -55,6 +56,7 @@ static void serve_round(void *argument) {
       break;
     }
     Answer answer = {0};
+    draft_keep_time(&draft);
     engine_make_way(&draft, &parcel.request);
     engine_serve_or_fail(&draft, &parcel.request, &answer);
     queue_write_answer(visit, slot, &answer, sizeof answer);
@@ -101,14 +103,17 @@ static bool recover_round(Rusher *rusher) {
     queue_end_round(visit, committed);
     return false;
   }
+  if (queue_withdraw(visit)) return true;
   /* "Busy" promises that nothing was applied, so a caller in the doubtful round must wait on. */
-  if (queue_withdraw(visit) || (ledger->db.rc & 0xff) != SQLITE_BUSY) return true;
+  if ((ledger->db.rc & 0xff) != SQLITE_BUSY) {
+    db_explain(&ledger->db, ", and the call may have been applied");
+    return true;
+  }
   db_clear_error(&ledger->db);
   return false;
 }
 
-/* A request that would be refused need not wait for any writer. Looking also notices an interrupt.
- */
+/* A request that would be refused need not wait. Looking also notices an interrupt. */
 static bool give_up_if_refused(Rusher *rusher) {
   Db *db = &rusher->ledger->db;
   rusher->looked = true;
@@ -136,8 +141,7 @@ static bool take_turn(Rusher *rusher) {
     if (queue_is_claimed(visit)) return false;
     if (queue_milliseconds() < rusher->deadline) return give_up_if_refused(rusher);
     if (!queue_withdraw(visit)) return false;
-    /* One try of our own gets SQLite's word for it, and gets past a stopped process in the queue.
-     */
+    /* One try of our own gets SQLite's word for it, and passes a stopped process in the queue. */
     run_own_request(rusher);
     return true;
   }

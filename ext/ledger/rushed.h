@@ -23,8 +23,7 @@ PRIVATE bool parcel_accept_answer(Answer *answer);
 
 /*
 ** Whether this connection may queue now. If so, *profile is equal between connections that would
-*give
-** a request the same result and durability, or is QUEUE_ALONE.
+** give a request the same result and durability, or is QUEUE_ALONE.
 */
 PRIVATE bool likeness_of(Ledger *ledger, uint64_t *profile);
 

@@ -2,8 +2,7 @@
 ** Settlement: expiring the holds that are due and promoting the waiters that are due.
 **
 ** A promotion can move a student and so free a seat elsewhere. Classes therefore wait their turn in
-*a
-** list, and a cascade of any length uses no stack. It ends because each promotion ends a wait.
+** a list, and a cascade of any length uses no stack. It ends because each promotion ends a wait.
 */
 #include "ledger/draft.h"
 

@@ -4,8 +4,7 @@
 ** An ineligible waiter keeps their place, so a queue may begin with any number of them. The class's
 ** bookmark says how far it has been examined, and holds until a rule changes or a boundary passes.
 ** A waiter behind it whose own timetable changes is examined alone; a second one at the same time,
-*or
-** one who finds no seat, moves the bookmark back.
+** or one who finds no seat, moves the bookmark back.
 */
 #include "ledger/draft.h"
 
@@ -106,6 +105,7 @@ static Outcome examine(Draft *draft, Place *place) {
     waitlist_offer(draft, place, NULL);
   } else {
     plan_apply(draft, student, (Grant){.word = "promoted"});
+    place->promoted = true;
   }
   draft->settled++;
   return OUTCOME_NONE;

@@ -15,7 +15,7 @@ static void delete_seat(Db *db, const Place *place) {
       PARAMS(as_text(class_code(place->lop)), as_text(place->spelling)));
 }
 
-/* By difference, in case a user's trigger has moved the counter since it was read. */
+/* By difference, so that verify_writes() can tell if a user's trigger has moved it too. */
 static void update_counter(Db *db, const Class *lop) {
   db_write_exactly(
       db, 1, "lop", "UPDATE {or_abort} main.lop SET con_lai = con_lai + ?2 WHERE ma = ?1",
@@ -44,16 +44,46 @@ static void insert_seats_together(Draft *draft, int count) {
              seats, count);
 }
 
+static void insert_seat(Db *db, const Place *place) {
+  const char *code = class_code(place->lop);
+  db_write_exactly(db, 1, "dangky",
+                   "INSERT {or_abort} INTO main.dangky(lop, sinh_vien) VALUES(?1, ?2)",
+                   PARAMS(as_text(code), as_text(place->spelling)));
+  if (place->promoted && (db->rc & 0xff) == SQLITE_CONSTRAINT) {
+    db_explain(db, ", on promoting the waiter %Q; to pass them over, run unenroll(%Q, %Q)",
+               place->spelling, code, place->spelling);
+  }
+}
+
 static void insert_seats(Draft *draft, int count) {
-  if (count >= MANY_SEATS && !draft->db->schema.user_triggers) {
+  Db *db = draft->db;
+  if (count >= MANY_SEATS && !db->schema.user_triggers && !draft->settled) {
     insert_seats_together(draft, count);
     return;
   }
+  for (const Place *place = draft->changed_places; place && !db->rc; place = place->next_changed) {
+    if (is_new_seat(place)) insert_seat(db, place);
+  }
+}
+
+/* A user's trigger that also counts seats, or takes a new row back, would lose or oversell them. */
+static void verify_writes(Draft *draft) {
+  Db *db = draft->db;
+  for (const Class *lop = draft->changed_classes; lop; lop = lop->next_changed) {
+    if (db_integer(db, "SELECT con_lai = ?2 FROM main.lop WHERE ma = ?1",
+                   PARAMS(as_text(class_code(lop)), as_integer(lop->con_lai)))) {
+      continue;
+    }
+    db_fail(db, SQLITE_CONSTRAINT_TRIGGER,
+            "a trigger also changed con_lai of class %Q, which would count a seat twice, so "
+            "nothing was changed; drop that trigger",
+            class_code(lop));
+  }
   for (const Place *place = draft->changed_places; place; place = place->next_changed) {
-    if (!is_new_seat(place)) continue;
-    db_write_exactly(draft->db, 1, "dangky",
-                     "INSERT {or_abort} INTO main.dangky(lop, sinh_vien) VALUES(?1, ?2)",
-                     PARAMS(as_text(class_code(place->lop)), as_text(place->spelling)));
+    if (place_has_row(db, place) == place->seated) continue;
+    db_fail(db, SQLITE_CONSTRAINT_TRIGGER,
+            "a trigger undid the write to dangky for %Q in class %Q, so nothing was changed",
+            place->spelling, class_code(place->lop));
   }
 }
 
@@ -113,6 +143,7 @@ void draft_write(Draft *draft) {
     if (lop->con_lai != lop->stored_con_lai) update_counter(db, lop);
   }
   insert_seats(draft, new_seats);
+  if (db->schema.user_triggers) verify_writes(draft);
   if (!draft->initialised) return;
 
   /* After dangky, whose triggers leave marks in these rows that the draft has already acted on. */

@@ -83,7 +83,8 @@ static const Course *load_course(Catalog *catalog, const char *name) {
     Requisite *requisite = read_row(catalog, TABLE_REQUISITE, row, field, sizeof *requisite);
     if (!requisite) continue;
     const Course *needs = map_intern(&catalog->courses, db_text(db, row, 1), sizeof *needs);
-    *requisite = (Requisite){course->requisites, needs, (RequisiteKind)field[2]};
+    RequisiteKind kind = field[2] == FIELD_NULL ? REQUISITE_PASSED : (RequisiteKind)field[2];
+    *requisite = (Requisite){course->requisites, needs, kind};
     course->requisites = requisite;
   }
   return course;

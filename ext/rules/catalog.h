@@ -98,8 +98,7 @@ static inline bool catalog_has(const Catalog *catalog, RuleTableId table) {
 PRIVATE const Section *catalog_section(Catalog *catalog, const char *code);
 PRIVATE const Profile *catalog_read_profile(Catalog *catalog, Arena *arena, const char *student);
 
-/* A number that changes when a rule or a setting does, and when a window or reserve boundary
- * passes. */
+/* Changes when a rule or a setting does, and when a window or reserve boundary passes. */
 PRIVATE i64 catalog_epoch(Catalog *catalog, i64 now);
 
 static inline const char *section_code(const Section *section) {

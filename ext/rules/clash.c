@@ -13,17 +13,14 @@ static bool sections_clash(const Section *one, const Section *other) {
   return false;
 }
 
-static bool arrives_with_permit(const Change *change, const Entry *entry) {
-  return entry_arrives(entry) && permit_waives(change, entry, OUTCOME_TIME_CLASH);
-}
-
 bool clash_objects(const Change *change, Verdict *verdict) {
   FOR_EACH_ENTRY (entry, change) {
     if (!entry_arrives(entry)) continue;
     FOR_EACH_ENTRY (other, change) {
       if (other != entry && other->at[AFTER] != ABSENT &&
-          sections_clash(entry->section, other->section) && !arrives_with_permit(change, entry) &&
-          !arrives_with_permit(change, other)) {
+          sections_clash(entry->section, other->section) &&
+          !is_added_by_permit(change, entry, OUTCOME_TIME_CLASH) &&
+          !is_added_by_permit(change, other, OUTCOME_TIME_CLASH)) {
         return object(verdict, entry, other->code);
       }
     }

@@ -20,7 +20,7 @@ static const RuleTable rule_tables[TABLE_COUNT] = {
         NEEDS("course", FIELD_ID), NEEDS("credits", FIELD_CREDITS)}},
     [TABLE_REQUISITE] = {"enroll_requisite", 3, {
         NEEDS("course", FIELD_ID), NEEDS("needs", FIELD_ID),
-        NEEDS("kind", FIELD_REQUISITE)}},
+        MAYBE("kind", FIELD_REQUISITE)}},
     [TABLE_WINDOW] = {"enroll_window", 5, {
         MAYBE("lop", FIELD_ID), MAYBE("cohort", FIELD_ID), MAYBE("action", FIELD_ACTION),
         MAYBE("opens_at", FIELD_INSTANT),
@@ -117,14 +117,25 @@ const char *field_read(Db *db, FieldType type, sqlite3_value *value, i64 *number
   }
 }
 
+static bool has_text(sqlite3_value *value) {
+  return sqlite3_value_type(value) != SQLITE_NULL && sqlite3_value_type(value) != SQLITE_BLOB;
+}
+
 static char *describe_problem(Db *db, const RuleTable *table, sqlite3_value **values, int at,
                               const char *problem) {
   const Field *field = &table->fields[at];
   Shown shown;
   sqlite3_str *message = sqlite3_str_new(db->handle);
-  sqlite3_str_appendf(message, "%s row for %s %s: ", table->name, table->fields[0].name,
-                      value_show(db, values[0], &shown));
-  sqlite3_str_appendf(message, "%s %s ", field->name, value_show(db, values[at], &shown));
+  sqlite3_str_appendf(message, "%s row", table->name);
+  if (has_text(values[0])) {
+    sqlite3_str_appendf(message, " for %s %s", table->fields[0].name,
+                        value_show(db, values[0], &shown));
+  }
+  sqlite3_str_appendf(message, ": %s ", field->name);
+  /* The problem with such an id is what it is, which need not be said twice. */
+  if (field->type != FIELD_ID || has_text(values[at])) {
+    sqlite3_str_appendf(message, "%s ", value_show(db, values[at], &shown));
+  }
   if (problem) {
     Span text = value_span(db, values[at]);
     sqlite3_str_appendall(message, problem);

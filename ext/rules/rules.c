@@ -39,6 +39,10 @@ bool permit_waives(const Change *change, const Entry *entry, Outcome refusal) {
                            as_text(outcome_word(refusal))));
 }
 
+bool is_added_by_permit(const Change *change, const Entry *entry, Outcome refusal) {
+  return entry_rises(entry) && permit_waives(change, entry, refusal);
+}
+
 bool profile_is_of(const Profile *profile, const char *cohort) {
   return profile && profile->cohort && sqlite3_stricmp(profile->cohort, cohort) == 0;
 }

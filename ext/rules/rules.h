@@ -45,8 +45,7 @@ typedef struct Verdict {
 /* The first objection among these rules. */
 PRIVATE Verdict rules_judge(const Change *change, unsigned rules);
 
-/* What follows is for the rules themselves. Each returns true if it objects, and names the classes.
- */
+/* The rest is for the rules themselves. Each returns true if it objects, and names the classes. */
 
 #define FOR_EACH_ENTRY(entry, change)                                                              \
   for (const Entry *(entry) = (change)->entries; (entry) < (change)->entries + (change)->count;    \
@@ -72,6 +71,7 @@ static inline bool object(Verdict *verdict, const Entry *entry, const char *with
 }
 
 PRIVATE bool permit_waives(const Change *change, const Entry *entry, Outcome refusal);
+PRIVATE bool is_added_by_permit(const Change *change, const Entry *entry, Outcome refusal);
 PRIVATE bool profile_is_of(const Profile *profile, const char *cohort);
 
 /* A seat that another class depends on: in this class, or in this course and, if given, kind. */

@@ -11,8 +11,7 @@ static const Entry *find_rival(const Change *change, const Entry *entry, Standin
   FOR_EACH_ENTRY (other, change) {
     if (!sections_are_alternatives(entry->section, other->section)) continue;
     bool had = other->at[BEFORE] >= level, has = other->at[AFTER] >= level;
-    if (other != entry && has && !had && permit_waives(change, other, OUTCOME_SAME_COURSE))
-      continue;
+    if (other != entry && is_added_by_permit(change, other, OUTCOME_SAME_COURSE)) continue;
     growth += has - had;
     if (has && other != entry && !rival) rival = other;
   }

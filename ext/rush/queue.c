@@ -2,10 +2,9 @@
 ** The queue's protocol, on POSIX robust mutexes and semaphores.
 **
 ** A slot goes FREE → WAITING → CLAIMED → ANSWERED → FREE; a withdrawal takes it from WAITING to
-*FREE,
-** and a failed round from CLAIMED to WAITING. Each step is one atomic write, so there is no instant
-** at which a death leaves a slot half way. Semaphores only save time: every waiter also wakes by
-*itself.
+** FREE, and a failed round from CLAIMED to WAITING. Each step is one atomic write, so there is no
+** instant at which a death leaves a slot half way. Semaphores only save time: every waiter also
+** wakes by itself.
 */
 #include "rush/queue.h"
 
@@ -148,6 +147,10 @@ static int find_head(const Visit *visit) {
 
 bool queue_is_alone(const Visit *visit) {
   return visit->queue->slots[visit->slot].profile == QUEUE_ALONE;
+}
+
+void queue_go_alone(Visit *visit) {
+  visit->queue->slots[visit->slot].profile = QUEUE_ALONE;
 }
 
 static bool may_serve(const Visit *visit, int slot) {

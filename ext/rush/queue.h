@@ -2,8 +2,7 @@
 ** A first-come, first-served queue of opaque requests, in memory shared between processes.
 **
 ** Whoever takes the lead serves the waiting requests in one round, and commits once. Any process
-*may
-** die at any instant. docs/rush.md has the protocol and the argument that each request is then
+** may die at any instant. docs/rush.md has the protocol and the argument that each request is then
 ** applied at most once, and answered truly.
 */
 #ifndef ENROLL_QUEUE_H
@@ -42,8 +41,7 @@ PRIVATE size_t queue_size(void);
 /* Sets up zeroed memory of queue_size() bytes. */
 PRIVATE bool queue_init(Queue *queue);
 
-/* Requests of equal profile may be served by each other's callers. False if there is no free slot.
- */
+/* Callers of equal profile may serve each other's requests. False if no slot is free. */
 PRIVATE bool queue_join(Visit *visit, Queue *queue, uint64_t profile, const void *request,
                         size_t size);
 PRIVATE Turn queue_await(Visit *visit, int milliseconds);
@@ -52,11 +50,11 @@ PRIVATE Turn queue_await(Visit *visit, int milliseconds);
 PRIVATE bool queue_withdraw(Visit *visit);
 PRIVATE bool queue_is_claimed(const Visit *visit);
 PRIVATE bool queue_is_alone(const Visit *visit);
+PRIVATE void queue_go_alone(Visit *visit);
 PRIVATE void queue_read_answer(const Visit *visit, void *answer, size_t size);
 PRIVATE void queue_leave(Visit *visit);
 
-/* For the leader, under the database's write lock: takes the next request and returns its slot, or
- * -1. */
+/* For the leader, under the write lock: takes the next request and returns its slot, or -1. */
 PRIVATE int queue_claim(Visit *visit, char request[QUEUE_REQUEST_MAX], size_t *size);
 
 /* Leaves the answer, which its caller sees only once the round is known to have committed. */

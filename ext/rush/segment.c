@@ -1,12 +1,12 @@
 /*
 ** The queue lives in a System V shared memory segment, and the file DATABASE-enroll holds a card
-*that
-** says which. Mapping the file itself would let anyone who truncates it crash the host with SIGBUS.
+** that says which. Mapping the file itself would let anyone who truncates it crash the host with
+** SIGBUS.
 **
 ** The card is only a hint. A segment is used if its own header names the same card and database; a
 ** card that leads nowhere is replaced. Two queues on one database are slower than one but as
-*correct,
-** since each round takes SQLite's write lock, and they merge as connections read the card again.
+** correct, since each round takes SQLite's write lock, and they merge as connections read the card
+** again.
 **
 ** The database file is never opened here: closing it would drop this process's SQLite locks.
 */
@@ -32,7 +32,8 @@ enum { CARD_CHECK_MILLISECONDS = 1000 };
 typedef struct Card {
   char layout[16];
   i64 id; /* random */
-  i64 shmid;
+  int32_t shmid;
+  uint32_t creator;  /* the user, so that a stranger cannot make a segment to fit a stale card */
   i64 device, inode; /* of the database */
 } Card;
 
@@ -52,8 +53,7 @@ static size_t shared_size(void) {
   return sizeof(Shared) + queue_size();
 }
 
-/* Reading the queue shows students' requests and writing it seats them, so both need write access.
- */
+/* The queue shows students' requests and can seat them, so any access needs write access. */
 static unsigned segment_mode(const struct stat *database) {
   unsigned write = database->st_mode & 0222;
   return write | write << 1;
@@ -73,8 +73,8 @@ static bool card_fits(const Card *card, const struct stat *database) {
   struct shmid_ds status;
   return memcmp(card->layout, LAYOUT, sizeof LAYOUT) == 0 &&
          card->device == (i64)database->st_dev && card->inode == (i64)database->st_ino &&
-         card->shmid >= 0 && card->shmid <= INT32_MAX &&
-         shmctl((int)card->shmid, IPC_STAT, &status) == 0 && status.shm_segsz == shared_size() &&
+         shmctl(card->shmid, IPC_STAT, &status) == 0 && status.shm_perm.cuid == card->creator &&
+         status.shm_segsz == shared_size() &&
          (status.shm_perm.mode & 0777) == segment_mode(database);
 }
 
@@ -83,7 +83,7 @@ static bool follow_card(Segment *segment, int file, const struct stat *database)
   if (pread(file, &card, sizeof card, 0) != sizeof card || !card_fits(&card, database))
     return false;
   if (segment->shared && memcmp(&card, &segment->card, sizeof card) == 0) return true;
-  Shared *shared = map_segment((int)card.shmid);
+  Shared *shared = map_segment(card.shmid);
   if (!shared) return false;
   if (memcmp(&card, &shared->card, sizeof card) != 0) {
     (void)shmdt(shared);
@@ -109,7 +109,7 @@ static bool create_segment(Segment *segment, const struct stat *database) {
     detach(segment);
     return false;
   }
-  segment->card = (Card){LAYOUT, 0, shmid, (i64)database->st_dev, (i64)database->st_ino};
+  segment->card = (Card){LAYOUT, 0, shmid, geteuid(), (i64)database->st_dev, (i64)database->st_ino};
   sqlite3_randomness(sizeof segment->card.id, &segment->card.id);
   /* SQLite's generator is copied by fork(); the segment's number is not. */
   segment->card.id ^= shmid;
@@ -126,22 +126,28 @@ static bool is_trustworthy(const struct stat *card, const struct stat *database)
   return (database->st_mode & S_IWOTH) || (owner_may_write && !others_may_write);
 }
 
-/* Only a file's owner can change it, so a failure is left for is_trustworthy() to judge. */
-static bool take_permissions(int file, const struct stat *database) {
-  struct stat card;
-  bool owned = fchown(file, geteuid() == 0 ? database->st_uid : (uid_t)-1, database->st_gid) == 0;
-  (void)fchmod(file, database->st_mode & (owned ? 0666 : 0606));
-  return fstat(file, &card) == 0 && S_ISREG(card.st_mode) && is_trustworthy(&card, database);
+/* Only a file's owner can change it, and the others find it already changed. */
+static void take_permissions(int file, const struct stat *card, const struct stat *database) {
+  bool grouped = card->st_gid == database->st_gid;
+  grouped |= fchown(file, geteuid() == 0 ? database->st_uid : (uid_t)-1, database->st_gid) == 0;
+  (void)fchmod(file, database->st_mode & (grouped ? 0666 : 0606));
 }
 
 static int open_card(const char *path, const struct stat *database) {
   struct stat card;
-  /* A link could lead to the database, or to any other file. */
-  if (lstat(path, &card) == 0 && (!S_ISREG(card.st_mode) || card.st_nlink != 1)) return -1;
+  if (lstat(path, &card) == 0) {
+    /* A link could lead to the database, or to any other file. */
+    if (!S_ISREG(card.st_mode) || card.st_nlink != 1) return -1;
+    if (!is_trustworthy(&card, database) && unlink(path) != 0) return -1;
+  }
   int file = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC | O_NONBLOCK, 0600);
-  if (file < 0 || take_permissions(file, database)) return file;
-  (void)close(file);
-  return -1;
+  if (file < 0) return -1;
+  if (fstat(file, &card) != 0 || !S_ISREG(card.st_mode) || !is_trustworthy(&card, database)) {
+    (void)close(file);
+    return -1;
+  }
+  take_permissions(file, &card, database);
+  return file;
 }
 
 /* If the card cannot be written, this connection merely has a queue to itself. */
@@ -197,7 +203,7 @@ i64 segment_id(const Segment *segment) {
 void segment_close(Segment *segment) {
   if (!segment) return;
   struct shmid_ds status;
-  if (segment->shared && shmctl((int)segment->card.shmid, IPC_STAT, &status) == 0 &&
+  if (segment->shared && shmctl(segment->card.shmid, IPC_STAT, &status) == 0 &&
       status.shm_nattch == 1) {
     (void)unlink(segment->path);
   }

@@ -8,8 +8,7 @@ typedef struct Segment Segment;
 
 /*
 ** The queue of the connection's main database, or NULL if there can be none just now. *segment
-*starts
-** as NULL and is kept between calls.
+** starts as NULL and is kept between calls.
 */
 PRIVATE Queue *segment_queue(Segment **segment, sqlite3 *handle);
 

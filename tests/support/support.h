@@ -19,8 +19,7 @@ bool tap_report(bool passed, const char *format, ...);
 /* What main() returns: non-zero once any test has failed. */
 int tap_status(void);
 
-/* Makes an empty temporary folder. scratch_remove() deletes it with its files and frees the name.
- */
+/* Makes an empty temporary folder. scratch_remove() deletes it and frees the name. */
 char *scratch_create(void);
 void scratch_remove(char *folder);
 
