@@ -1,6 +1,8 @@
 /* A call runs on its own connection whenever another's could give it a different result. */
 #include "rush/stage.h"
 
+#include <unistd.h>
+
 static const char temp_trigger[] = "CREATE TEMP TRIGGER veto BEFORE INSERT ON dangky"
                                    " BEGIN SELECT RAISE(ABORT, 'vetoed'); END";
 
@@ -83,10 +85,13 @@ static void waits_its_turn(int which) {
 /* Another process may mean something else by the same name. */
 static void custom_collation(int unused) {
   (void)unused;
-  Client *first = client_start("SV01"), *second = client_start("SV02");
-  RUN(first, "DROP TABLE dangky; CREATE TABLE dangky(lop TEXT NOT NULL COLLATE NOCASE,"
+  EXPECT(truncate(stage->database, 0) == 0);
+  Client *first = client_start("SV01");
+  RUN(first, "PRAGMA journal_mode = WAL; CREATE TABLE dangky(lop TEXT NOT NULL COLLATE NOCASE,"
              " sinh_vien TEXT NOT NULL COLLATE UNHYPHENATED, PRIMARY KEY(lop, sinh_vien));"
-             "SELECT enroll_init()");
+             "SELECT enroll_init(); SELECT enroll_config('rush', 1);"
+             "INSERT INTO lop VALUES('A', 100)");
+  Client *second = client_start("SV02");
   expect_turns(first, second, client_start("SV03"));
   EXPECT_SQL(first, "SELECT enroll('A', 'SV-02')", "already_enrolled");
 }
