@@ -90,7 +90,7 @@ static void follower_dies_unclaimed(int unused) {
   EXPECT_SEATED(leader, "SV01 SV03");
 }
 
-/* The newcomer must not take over the dead one's slot, and with it the answer that is on its way. */
+/* The newcomer must not inherit the dead one's slot, and with it the answer on its way. */
 static void follower_dies_claimed(int point) {
   Client *leader = client_start("SV01"), *dead = client_start("SV02"), *next = client_start("SV03");
   take_lead(leader, NULL);
@@ -177,7 +177,7 @@ static void interrupted_survivor(int unused) {
   EXPECT_SEATED(follower, "SV01 SV02 SV03");
 }
 
-/* It cannot write over the unpublished round, which recovery of the WAL may therefore still find. */
+/* It cannot write over the unpublished round, so recovery of the WAL may still find it. */
 static void survivor_with_a_failing_disk(int unused) {
   (void)unused;
   Client *leader = client_start("SV01"), *follower = client_start("SV02");
@@ -212,7 +212,7 @@ void death_stories(void) {
         "an interrupted survivor is told that its call may have been applied");
 }
 
-/* The sweeps kill a client at its first step, then at its second, and so on until it has no more. */
+/* The sweeps kill a client at its first step, then its second, and so on to its last. */
 
 static bool *outran_the_sweep;
 

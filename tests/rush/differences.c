@@ -1,6 +1,8 @@
 /* A call runs on its own connection whenever another's could give it a different result. */
 #include "rush/stage.h"
 
+#include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 static const char temp_trigger[] = "CREATE TEMP TRIGGER veto BEFORE INSERT ON dangky"
@@ -80,6 +82,22 @@ static void waits_its_turn(int which) {
   EXPECT_ANSWER(odd, "-");
   expect_turns(first, odd, third);
   EXPECT_SEATED(first, "SV00 SV01 SV02 SV03");
+}
+
+static void move_to_hanoi(Client *client) {
+  (void)client;
+  EXPECT(setenv("TZ", "ICT-7", true) == 0);
+  tzset();
+}
+
+/* A trigger or a DEFAULT may ask for 'localtime'. */
+static void other_time_zone(int unused) {
+  (void)unused;
+  EXPECT(setenv("TZ", "UTC0", true) == 0);
+  Client *first = client_start("SV01"), *odd = client_start("SV02"), *third = client_start("SV03");
+  send_job(odd, move_to_hanoi);
+  answer_of(odd);
+  expect_turns(first, odd, third);
 }
 
 /* Another process may mean something else by the same name. */
@@ -227,6 +245,7 @@ void difference_stories(void) {
   story(read_only, 0, "a read-only connection cannot have another write for it");
   for (int i = 0; i < LENGTH(pragmas); i++)
     story(waits_its_turn, i, "a call with %s keeps its turn and its connection", pragmas[i]);
+  story(other_time_zone, 0, "a call from another time zone keeps its turn and its connection");
   story(custom_collation, 0, "ids with a custom collation keep their turn and their connection");
   story(own_busy_handler, 0, "a busy handler of the host's is asked, and kept");
   story(laxer_leader, 0, "a leader that does not sync leaves a FULL caller to sync its own");

@@ -1,6 +1,6 @@
 /*
-** Clients call as fast as they can while things go wrong. Each call is for a new student, and what it
-** was told is kept outside the database, to be compared with it afterwards.
+** Clients call as fast as they can while things go wrong. Each call is for a new student, and its
+** answer is kept outside the database, to be compared with it afterwards.
 */
 #include "rush/card.h"
 #include "rush/stage.h"

@@ -1,6 +1,6 @@
 /*
 ** The queue alone, for ThreadSanitizer. Each connection attaches the segment at an address of its
-** own, which hides their sharing from the sanitizer; these threads use one address and no other lock.
+** own, which hides their sharing from the sanitizer; these threads use one, and no other lock.
 */
 #include <pthread.h>
 #include <stdlib.h>

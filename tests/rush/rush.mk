@@ -12,7 +12,7 @@ ifneq (,$(findstring linux,$(TARGET)))
 endif
 TIDY_FLAGS += -D_DEFAULT_SOURCE
 
-# The extension is linked in, without link-time optimisation, so that --wrap can reach between its files.
+# The extension is linked in, without link-time optimisation, so --wrap reaches between its files.
 # $1 is the folder under $(BUILD), and $2 the compiler's flags.
 define rush_build
 $(BUILD)/$1/%.o: %.c | $(EMBEDDED)

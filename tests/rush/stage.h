@@ -1,7 +1,7 @@
 /*
 ** The stage on which the rush tests play. A story runs in a process of its own, with a new database
-** in rush mode, and directs clients: processes or threads that each hold one connection. It can stop
-** a client at any step of the protocol, so no story depends on timing. It holds no connection
+** in rush mode, and directs clients: processes or threads that each hold one connection. It can
+** stop a client at any step of the protocol, so no story depends on timing. It holds no connection
 ** itself, because SQLite's locks do not survive fork().
 */
 #ifndef STAGE_H
