@@ -72,6 +72,7 @@ typedef struct Stage {
   atomic_bool no_segments; /* the system refuses to make shared memory */
   atomic_int skipped;      /* milliseconds added to the queue's clock */
   Client *_Atomic last_writer;
+  atomic_bool failed; /* a client has, so nobody need wait for it */
   int cast;
   Client clients[CLIENTS_MAX];
 } Stage;

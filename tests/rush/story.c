@@ -28,6 +28,7 @@ void story_fail(const char *file, int line, const char *format, ...) {
   va_end(arguments);
   printf("\n");
   fflush(stdout);
+  if (stage) stage->failed = true;
   _exit(EXIT_FAILURE);
 }
 
@@ -42,7 +43,7 @@ void expect_text(const char *file, int line, const char *text, const char *patte
 
 bool be_patient(int *naps) {
   usleep(NAP_MICROSECONDS);
-  return ++*naps < NAPS_MAX;
+  return ++*naps < NAPS_MAX && !stage->failed;
 }
 
 void *shared_memory(size_t size) {
