@@ -1,0 +1,2 @@
+// The loader as an ES module.
+export { getLoadablePath, load } from "./index.cjs";
