@@ -26,6 +26,7 @@ static int stored_places(sqlite3 *handle, int student) {
            " sinh_vien FROM enroll_waitlist) WHERE sinh_vien = 'SV%d'; COMMIT",
            student);
   Reply reply = ask(handle, sql);
+  if (reply.rc) printf("# cannot look up SV%d: %s\n", student, reply.text);
   return reply.rc ? -1 : (int)strtol(reply.text, NULL, 10);
 }
 
@@ -72,8 +73,10 @@ static bool recover_last_call(sqlite3 *handle, Diary *diary) {
   } else if (call->fate == UNKNOWN) {
     int places = stored_places(handle, diary->student);
     call->fate = places == call->after ? APPLIED : places == call->before ? NEVER_RAN : IMPOSSIBLE;
+    if (call->fate == IMPOSSIBLE) {
+      printf("# %s left %#x, neither %#x nor %#x\n", call->sql, places, call->before, call->after);
+    }
   }
-  if (call->fate == IMPOSSIBLE) printf("# %s had an impossible result\n", call->sql);
   return call->fate != IMPOSSIBLE;
 }
 

@@ -1,10 +1,10 @@
 /*
-** usage: fault-crash LIBRARY COUNT
+** usage: fault-crash LIBRARY COUNT [GLOB]
 **
 ** Races client processes and, in each mode, kills one COUNT times, cuts the power COUNT times, and
 ** injects ten times as many faults. Every answer that a client heard must stand, a call in flight
 ** must be wholly applied or not at all, and both audits must say ok. The calls are seeded; how the
-** processes interleave is up to the system.
+** processes interleave is up to the system. GLOB picks from the likes of "kills with WAL".
 */
 #define _DEFAULT_SOURCE /* for usleep() */
 
@@ -220,7 +220,7 @@ int main(int argc, char **argv) {
   static const Mode no_sync = {"power cuts that lose answers under synchronous=NORMAL",
                                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL", true};
   static const char *const blows[] = {"kills", "power cuts", "faults"};
-  if (argc != 3) bail_out("usage: fault-crash LIBRARY COUNT");
+  if (argc < 3) bail_out("usage: fault-crash LIBRARY COUNT [GLOB]");
   long count = strtol(argv[2], NULL, 10);
   race.library = argv[1];
   race.shared = shared_with_children(sizeof(Shared));
@@ -229,9 +229,12 @@ int main(int argc, char **argv) {
 
   for (const Mode *mode = modes; mode < modes + COUNT_OF(modes); mode++) {
     for (Blow blow = KILL; blow <= FAULTS; blow++) {
+      char name[64];
+      snprintf(name, sizeof name, "%s with %s", blows[blow], mode->name);
+      if (argc > 3 && sqlite3_strglob(argv[3], name) != 0) continue;
       bool survived = survives(mode, blow, blow == FAULTS ? count * FAULTS_A_BLOW : count);
       bool rushed = race.shared_rounds > 0;
-      if (rushed != mode->rush) printf("# %s round was shared\n", rushed ? "a" : "no");
+      if (survived && rushed != mode->rush) printf("# %s round was shared\n", rushed ? "a" : "no");
       tap_report(survived && rushed == mode->rush, "%ld %s among %d racing calls with %s",
                  race.blows, blows[blow], race.shared->calls, mode->name);
     }

@@ -21,7 +21,7 @@ test-sweep: $(BUILD)/fault-sweep $(LIBRARY)
 	@$^ $(DEPTH)
 
 test-sweep-long:
-	@$(MAKE) test-sweep DEPTH=full
+	@$(MAKE) test-sweep DEPTH=long
 
 test-sweep-sanitized:
 	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' test-sweep DEPTH=sample

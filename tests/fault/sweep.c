@@ -1,5 +1,5 @@
 /*
-** usage: fault-sweep LIBRARY quick|sample|full|exhaustive [SQL_GLOB]
+** usage: fault-sweep LIBRARY quick|sample|long|full|exhaustive [SQL_GLOB]
 **
 ** Runs every scenario in every mode with the Nth allocation, VM step or disk operation failing, once
 ** or from then on. Afterwards the database must be wholly as before or wholly as after, an answer
@@ -24,10 +24,8 @@ typedef struct Depth {
 
 /* The long sweeps spend most of their points inside SQLite's parser, where one is like the next. */
 static const Depth depths[] = {
-    {"quick", 20, {0, 6}},
-    {"sample", 4, {0, 12}},
-    {"full", 1, {1000, 40}},
-    {"exhaustive", 1, {INT_MAX, 1}},
+    {"quick", 20, {0, 6}},   {"sample", 4, {0, 12}},          {"long", 1, {200, 16}},
+    {"full", 1, {1000, 40}}, {"exhaustive", 1, {INT_MAX, 1}},
 };
 
 /* Inside a transaction, rush mode is plain WAL. */
@@ -200,7 +198,7 @@ int main(int argc, char **argv) {
   for (int i = 0; argc >= 3 && i < COUNT_OF(depths); i++) {
     if (!strcmp(argv[2], depths[i].name)) depth = &depths[i];
   }
-  if (!depth) bail_out("usage: fault-sweep LIBRARY quick|sample|full|exhaustive [SQL_GLOB]");
+  if (!depth) bail_out("usage: fault-sweep LIBRARY quick|sample|long|full|exhaustive [SQL_GLOB]");
   inject_install();
   disk_install(inject_disk_fault);
   totals = shared_with_children(FAULT_KINDS * sizeof *totals);

@@ -1,0 +1,99 @@
+/*
+** The file DATABASE-enroll. The input damages a real card: the live one of this database, another
+** database's, or one whose segment has gone. Whatever the file then holds, a newcomer must get a
+** working queue that is this database's, and the next newcomer the same one.
+*/
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/shm.h>
+
+#include "fault/disk.h"
+#include "fuzz/fuzz.h"
+#include "rush/segment.h"
+
+enum { LIVE, FOREIGN, STALE, CARDS };
+
+static struct {
+  sqlite3 *handle;
+  char *path; /* of the file */
+  Segment *segment;
+  Image card;
+} owners[CARDS];
+
+/* A damaged card may name any segment on the machine, so only those made here are let exist. */
+static int own_segments[16], segments_made;
+
+WRAPS(shmget);
+WRAPS(shmctl);
+WRAPS(shmat);
+
+/* The first are the owners', and are kept; the rest are the most recent. */
+int __wrap_shmget(key_t key, size_t size, int flags) {
+  int made = segments_made++, recent = COUNT_OF(own_segments) - CARDS;
+  return own_segments[made < CARDS ? made : CARDS + (made - CARDS) % recent] =
+             __real_shmget(key, size, flags);
+}
+
+static bool is_own(int id) {
+  for (int i = 0; i < segments_made && i < COUNT_OF(own_segments); i++) {
+    if (own_segments[i] == id) return true;
+  }
+  errno = EINVAL;
+  return false;
+}
+
+int __wrap_shmctl(int id, int command, struct shmid_ds *status) {
+  return is_own(id) ? __real_shmctl(id, command, status) : -1;
+}
+
+void *__wrap_shmat(int id, const void *address, int flags) {
+  return is_own(id) ? __real_shmat(id, address, flags) : (void *)-1;
+}
+
+static void make_card(int owner, const char *name) {
+  char *database = scratch_path(name);
+  owners[owner].handle = open_database(database, CREATE_OR_OPEN, NULL);
+  owners[owner].path = allocated(sqlite3_mprintf("%s-enroll", database));
+  if (!segment_queue(&owners[owner].segment, owners[owner].handle))
+    bail_out("no queue for %s", name);
+  owners[owner].card = image_read(owners[owner].path);
+  sqlite3_free(database);
+}
+
+static bool can_lead(Queue *queue) {
+  Visit visit;
+  if (!queue_join(&visit, queue, 1, "", 0)) return false;
+  bool leads = queue_await(&visit, 0) == TURN_LEAD;
+  if (leads) queue_step_down(&visit);
+  queue_leave(&visit);
+  return leads;
+}
+
+static void arrive(bool card_is_live) {
+  Segment *first = NULL, *second = NULL;
+  Queue *queue = segment_queue(&first, owners[LIVE].handle);
+  expect(queue && can_lead(queue), "a newcomer gets a working queue");
+  i64 id = segment_id(first);
+  expect(id != segment_id(owners[FOREIGN].segment), "another database's queue is never used");
+  expect((id == segment_id(owners[LIVE].segment)) == card_is_live, "only a true card is followed");
+  expect(segment_queue(&second, owners[LIVE].handle) && segment_id(second) == id,
+         "the next newcomer joins the first");
+  segment_close(first);
+  segment_close(second);
+}
+
+void fuzz_card(Input input) {
+  if (!owners[LIVE].handle) {
+    make_card(STALE, "own.db");
+    segment_close(owners[STALE].segment);
+    make_card(LIVE, "own.db");
+    make_card(FOREIGN, "other.db");
+  }
+  Image live = owners[LIVE].card, original = owners[take_choice(&input, CARDS)].card;
+  Image file = {terminated(input), input.size};
+  flip_bits(file.bytes, file.size, (Input){original.bytes, original.size});
+  image_write(owners[LIVE].path, file);
+  arrive(file.size >= live.size && !memcmp(file.bytes, live.bytes, live.size));
+  free(file.bytes);
+}
