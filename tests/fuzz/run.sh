@@ -11,7 +11,8 @@ rm -rf "$folder/seeds"
 mkdir -p "$folder/seeds" "$folder/corpus"
 number=0
 while IFS= read -r line; do
-  printf %b "$line" >"$folder/seeds/$((++number))"
+  number=$((number + 1))
+  printf %b "$line" >"$folder/seeds/$number"
 done <"$here/seeds/$target.txt"
 
 status=0

@@ -9,7 +9,7 @@
 #include "fuzz/fuzz.h"
 
 typedef struct Reading {
-  bool calls, writes_seats, updates_from, has_derived_table;
+  bool calls, writes_seats, updates_from, has_subquery, calls_in_subquery, sets_capacity;
 } Reading;
 
 static Reading heard;
@@ -27,7 +27,7 @@ static int listen(void *unused, int action, const char *first, const char *secon
     heard.writes_seats |= strcmp(first, "seats") == 0;
     return strcmp(first, "seats") == 0 || strcmp(first, "lop") == 0 ? SQLITE_OK : SQLITE_DENY;
   case SQLITE_RECURSIVE:
-    heard.has_derived_table = true;
+    heard.has_subquery = true;
     return SQLITE_OK;
   default:
     return action == SQLITE_SELECT || action == SQLITE_READ ? SQLITE_OK : SQLITE_DENY;
@@ -35,8 +35,13 @@ static int listen(void *unused, int action, const char *first, const char *secon
 }
 
 static Reading read_text(const char *sql) {
-  return (Reading){sql_count_calls(sql, "enroll") > 0, sql_writes_to(sql, "seats"),
-                   sql_updates_from(sql), sql_has_derived_table(sql)};
+  Subqueries subqueries = sql_find_subqueries(sql, "enroll");
+  return (Reading){sql_count_calls(sql, "enroll") > 0,
+                   sql_writes_to(sql, "seats"),
+                   sql_updates_from(sql),
+                   subqueries.count > 0,
+                   subqueries.have_call,
+                   sql_assigns(sql, "capacity")};
 }
 
 static sqlite3 *open_listening(void) {
@@ -54,7 +59,7 @@ static void compare_with_sqlite(const char *sql) {
   if (sqlite3_prepare_v2(handle, sql, -1, &statement, NULL) || !statement) return;
   Reading read = read_text(sqlite3_sql(statement));
   expect(read.calls || !heard.calls, "every call is seen");
-  expect(read.has_derived_table || !heard.has_derived_table, "a recursive table is seen");
+  expect(read.has_subquery || !heard.has_subquery, "a recursive table is seen");
   if (!sqlite3_stmt_readonly(statement)) {
     expect(read.writes_seats == heard.writes_seats, "the target of a write is found");
   }

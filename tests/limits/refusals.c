@@ -13,6 +13,9 @@
 
 enum { MEMORY_CAP = 4 << 20, STEPS_MAX = 2000, TEXT_MAX = 32 << 20 };
 
+/* SQLite parses a list to count it, and makes several copies of a value before a trigger sees it. */
+enum { LIST_CAP = 48 << 20, STORED_TEXT_MAX = 256 << 10 };
+
 #define TOO_MANY_CLASSES "*more than 1000 classes*"
 
 typedef struct Limit {
@@ -75,11 +78,14 @@ static const Limit limits[] = {
       "INSERT INTO enroll_reserve VALUES ('A', 'K70', 1, %s)"}},
 };
 
+static size_t longest_text = TEXT_MAX;
+
 /* text(size, head, filling, tail) lies outside SQLite's heap, as a host's own string would. */
 static void make_text(sqlite3_context *context, int count, sqlite3_value **arguments) {
-  static char text[TEXT_MAX];
+  static char text[TEXT_MAX + 1];
   (void)count;
   size_t size = (size_t)sqlite3_value_int(arguments[0]);
+  if (size > longest_text) size = longest_text;
   const char *filling = (const char *)sqlite3_value_text(arguments[2]);
   const char *tail = (const char *)sqlite3_value_text(arguments[3]);
   char *next = stpcpy(text, (const char *)sqlite3_value_text(arguments[1]));
@@ -90,20 +96,17 @@ static void make_text(sqlite3_context *context, int count, sqlite3_value **argum
   sqlite3_result_text(context, text, -1, SQLITE_STATIC);
 }
 
-/* SQLite itself copies the values that a statement stores, and parses a list in order to count it. */
-static int memory_allowed(const char *sql, const char *message) {
-  bool stores = !strncmp(sql, "INSERT", 6) || !strncmp(sql, "UPDATE", 6);
-  return MEMORY_CAP + (stores || !strcmp(message, TOO_MANY_CLASSES) ? 3 * TEXT_MAX : 0);
-}
-
 static Reply last_reply;
 
 /* NULL, or how the statement falls short of a good refusal. */
 static const char *judge_refusal(sqlite3 *handle, const char *sql, const char *message) {
   int changes = sqlite3_total_changes(handle);
-  sqlite3_hard_heap_limit64(sqlite3_memory_used() + memory_allowed(sql, message));
+  int cap = !strcmp(message, TOO_MANY_CLASSES) ? LIST_CAP : MEMORY_CAP;
+  longest_text = sqlite3_strglob("SELECT*", sql) ? STORED_TEXT_MAX : TEXT_MAX;
+  sqlite3_hard_heap_limit64(sqlite3_memory_used() + cap);
   Cost cost = measure(handle, sql);
   sqlite3_hard_heap_limit64(0);
+  longest_text = TEXT_MAX;
   last_reply = cost.reply;
   if (!cost.reply.rc) return "is accepted";
   if (cost.reply.rc == SQLITE_NOMEM) return "runs out of memory";
