@@ -24,6 +24,7 @@ static int listen(void *unused, int action, const char *first, const char *secon
   case SQLITE_INSERT:
   case SQLITE_UPDATE:
   case SQLITE_DELETE:
+    heard.sets_capacity |= second && strcmp(second, "capacity") == 0;
     heard.writes_seats |= strcmp(first, "seats") == 0;
     return strcmp(first, "seats") == 0 || strcmp(first, "lop") == 0 ? SQLITE_OK : SQLITE_DENY;
   case SQLITE_RECURSIVE:
@@ -60,6 +61,7 @@ static void compare_with_sqlite(const char *sql) {
   Reading read = read_text(sqlite3_sql(statement));
   expect(read.calls || !heard.calls, "every call is seen");
   expect(read.has_subquery || !heard.has_subquery, "a recursive table is seen");
+  expect(read.sets_capacity || !heard.sets_capacity, "every assignment is seen");
   if (!sqlite3_stmt_readonly(statement)) {
     expect(read.writes_seats == heard.writes_seats, "the target of a write is found");
   }
