@@ -42,20 +42,25 @@ int caller_count_written(Db *db, const char *function) {
   return written;
 }
 
+static bool is_named_by_caller(Call *call) {
+  return repeats_has_seen(call) || caller_count_written(call->db, call->function->name);
+}
+
 void caller_check_function(Call *call) {
   Db *db = call->db;
-  const char *name = call->function->name;
-  bool named = repeats_has_seen(call);
-  for (sqlite3_stmt *caller = NULL; (caller = next_running(db, caller));) {
+  int running = 0;
+  sqlite3_stmt *last = NULL;
+  for (sqlite3_stmt *caller = NULL; (caller = next_running(db, caller)); running++) {
     if (!sqlite3_stmt_readonly(caller)) {
       db_fail(db, SQLITE_ERROR,
               "cannot run under another write statement (INSERT, UPDATE, DELETE, a trigger or a "
               "CHECK), so nothing was changed; call it from a plain SELECT, or use enroll_batch()");
       return;
     }
-    named = named || sql_count_calls(sqlite3_sql(caller), name);
+    last = caller;
   }
-  if (!named && !caller_count_written(db, name)) {
+  if (running == 1 && sql_is_lone_call(sqlite3_sql(last), call->function->name)) return;
+  if (call->ledger->open_drafts || !is_named_by_caller(call)) {
     db_fail(db, SQLITE_ERROR,
             "unsafe use from the file's schema (a view, trigger, CHECK or generated column), so "
             "nothing was changed; call it directly from a SELECT");

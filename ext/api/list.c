@@ -12,9 +12,14 @@ void list_init(CodeList *list, Db *db) {
 
 /* How many items the text has as a JSON array, or -1. */
 static i64 count_items(Db *db, const char *json) {
-  static const char sql[] = "SELECT CASE WHEN NOT json_valid(?1) THEN -1"
-                            " WHEN json_type(?1) = 'array' THEN json_array_length(?1) ELSE -1 END";
-  return db_integer(db, sql, PARAMS(as_text(json)));
+  /* json_valid() refuses JSON5, but must come second: it also says 0 when memory runs out. */
+  static const char sql[] =
+      "SELECT iif(json_type(?1) = 'array' AND json_valid(?1), json_array_length(?1), -1)";
+  if (db->rc) return -1;
+  i64 count = db_integer(db, sql, PARAMS(as_text(json)));
+  if (db->rc != SQLITE_ERROR || !db->message || !strstr(db->message, "malformed")) return count;
+  db_clear_error(db);
+  return -1;
 }
 
 static void read_items(CodeList *list, const char *json, const char *name) {

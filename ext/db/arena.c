@@ -52,3 +52,13 @@ const char *arena_copy(Arena *arena, const char *text) {
   char *copy = arena_alloc(arena, size);
   return copy ? memcpy(copy, text, size) : NULL;
 }
+
+void *arena_make_room(Arena *arena, void *array, size_t item_size, int index, int *size) {
+  if (index < *size) return array;
+  int doubled = *size ? *size * 2 : 2;
+  void *copy = arena_alloc(arena, item_size * (size_t)doubled);
+  if (!copy) return NULL;
+  if (index) memcpy(copy, array, item_size * (size_t)index);
+  *size = doubled;
+  return copy;
+}

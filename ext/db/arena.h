@@ -22,6 +22,9 @@ PRIVATE void *arena_alloc(Arena *arena, size_t size);
 /* A copy of text; NULL if text is NULL or memory ran out. */
 PRIVATE const char *arena_copy(Arena *arena, const char *text);
 
+/* The array, or a larger copy of it, with room for item number `index`. NULL if memory ran out. */
+PRIVATE void *arena_make_room(Arena *arena, void *array, size_t item_size, int index, int *size);
+
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (size_t)(count)))
 
 #endif

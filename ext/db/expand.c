@@ -28,10 +28,14 @@ char *schema_expand(Db *db, const char *sql) {
       schema_append_type(expanded, &schema->student_id);
     } else if (skip_word(&sql, "{class_collation}")) {
       sqlite3_str_appendf(expanded, "\"%w\"", schema->class_id.collation);
-    } else if (skip_word(&sql, "{or_abort}")) {
-      /* REPLACE would delete seats behind the counter's back. Only then, because OR ABORT also
-      ** overrules the OR clauses in the user's triggers. */
-      if (schema->conflict_clauses) sqlite3_str_appendall(expanded, "OR ABORT");
+    } else if (skip_word(&sql, "{class_key}")) {
+      sqlite3_str_appendall(expanded, schema->class_rowids ? "_rowid_" : "ma");
+    } else if (skip_word(&sql, "{or_fail}")) {
+      /* It overrules a table's REPLACE, which would delete seats behind the counter's back, and
+      ** saves a statement journal, since the guard undoes a failure. But it also overrules the OR
+      ** clauses in a user's triggers. */
+      if (schema->conflict_clauses || !schema->user_triggers)
+        sqlite3_str_appendall(expanded, "OR FAIL");
     } else if (skip_word(&sql, "?")) {
       /* After ANALYZE, a bare parameter can make SQLite prepare again at every binding. */
       sqlite3_str_appendall(expanded, "+?");

@@ -2,16 +2,11 @@
 #include "db/feed.h"
 #include "db/vtab.h"
 
-typedef struct Feed {
-  const Pair *pairs;
-  int count;
-} Feed;
-
 static int feed_connect(sqlite3 *handle, void *db, int argc, const char *const *argv,
                         sqlite3_vtab **table, char **error) {
   (void)handle, (void)argc, (void)argv, (void)error;
-  return vtab_connect(db, "CREATE TABLE x(enroll_first, enroll_second)", SQLITE_VTAB_DIRECTONLY,
-                      table);
+  return vtab_connect(db, "CREATE TABLE x(enroll_1, enroll_2, enroll_3, enroll_4)",
+                      SQLITE_VTAB_DIRECTONLY, table);
 }
 
 static int feed_best_index(sqlite3_vtab *table, sqlite3_index_info *plan) {
@@ -24,13 +19,16 @@ static int feed_filter(sqlite3_vtab_cursor *cursor, int plan, const char *plan_n
   (void)plan, (void)plan_name, (void)argc, (void)argv;
   const Feed *feed = ((Vtab *)cursor->pVtab)->db->feed;
   ((ArrayCursor *)cursor)->at = 0;
-  ((ArrayCursor *)cursor)->end = feed ? feed->count : 0;
+  ((ArrayCursor *)cursor)->end = feed ? feed->rows : 0;
   return SQLITE_OK;
 }
 
 static int feed_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column) {
-  const Pair *pair = &((Vtab *)cursor->pVtab)->db->feed->pairs[((ArrayCursor *)cursor)->at];
-  sqlite3_result_text(context, column ? pair->second : pair->first, -1, SQLITE_STATIC);
+  const Feed *feed = ((Vtab *)cursor->pVtab)->db->feed;
+  if (column < feed->width) {
+    const char *cell = feed->cells[((ArrayCursor *)cursor)->at * feed->width + column];
+    sqlite3_result_text(context, cell, -1, SQLITE_STATIC);
+  }
   return SQLITE_OK;
 }
 
@@ -46,9 +44,8 @@ const sqlite3_module *feed_module(void) {
   return &module;
 }
 
-void feed_write(Db *db, const char *table, const char *sql, const Pair *pairs, int count) {
-  Feed feed = {pairs, count};
+void feed_write(Db *db, const char *table, const char *sql, Feed feed, const Param *params) {
   db->feed = &feed;
-  db_write_exactly(db, count, table, sql, NULL);
+  db_write_exactly(db, feed.rows, table, sql, params);
   db->feed = NULL;
 }

@@ -4,12 +4,13 @@
 
 #include "db/db.h"
 
-typedef struct Pair {
-  const char *first, *second;
-} Pair;
+typedef struct Feed {
+  const char **cells; /* row after row; NULL for SQL NULL */
+  int width, rows;
+} Feed;
 
-/* Runs a write that reads enroll_feed(enroll_first, enroll_second) and must add every pair. */
-PRIVATE void feed_write(Db *db, const char *table, const char *sql, const Pair *pairs, int count);
+/* Runs a write that reads enroll_feed(enroll_1, …, enroll_4) and must add every row to table. */
+PRIVATE void feed_write(Db *db, const char *table, const char *sql, Feed feed, const Param *params);
 PRIVATE const sqlite3_module *feed_module(void);
 
 #endif

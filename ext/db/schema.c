@@ -115,7 +115,8 @@ static const char survey_sql[] =
     "      'enroll_class_added', 'enroll_class_removed', 'enroll_class_renamed')),"
     "  max(lower(name) IN ('lop', 'dangky') AND instr(upper(sql), 'CONFLICT')),"
     "  max(CASE WHEN lower(name) IN ('lop', 'dangky') AND type <> 'trigger' AND rootpage = 0"
-    "    THEN name END)"
+    "    THEN name END),"
+    "  max(lower(name) = 'lop' AND instr(upper(sql), 'ROWID'))"
     " FROM main.sqlite_master";
 
 sqlite3_stmt *schema_load(Db *db) {
@@ -135,6 +136,7 @@ sqlite3_stmt *schema_load(Db *db) {
   schema->initialised = sqlite3_column_int(survey, 0);
   schema->user_triggers = sqlite3_column_int(survey, 1) || schema->temp_triggers;
   schema->conflict_clauses = sqlite3_column_int(survey, 2);
+  schema->class_rowids = !schema->user_triggers && !sqlite3_column_int(survey, 4);
   return survey;
 }
 

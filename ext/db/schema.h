@@ -33,7 +33,8 @@ PRIVATE void schema_append_type(sqlite3_str *sql, const IdColumn *column);
 ** Returns sql, for the caller to free, with these filled in:
 **   {class_id}, {student_id}  a column type that compares as lop.ma or dangky.sinh_vien does
 **   {class_collation}         the collation of lop.ma
-**   {or_abort}                OR ABORT, if a table's own ON CONFLICT must be overruled
+**   {class_key}               the quickest way to a row of lop: its rowid, or else ma
+**   {or_fail}                 OR FAIL, for a write under the guard
 */
 PRIVATE char *schema_expand(Db *db, const char *sql);
 

@@ -1,6 +1,8 @@
 /* Just enough of a tokenizer to tell words from strings and comments. */
 #include "db/sql_text.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 typedef struct Token {
   const char *start; /* without its quotes */
   int length;
@@ -23,6 +25,8 @@ static const char *skip_blanks(const char *sql) {
   for (;;) {
     if (*sql > 0 && *sql <= ' ') {
       sql++;
+    } else if (strncmp(sql, BYTE_ORDER_MARK, 3) == 0) {
+      sql += 3;
     } else if (sql[0] == '-' && sql[1] == '-') {
       sql = skip_past(sql, "\n");
     } else if (sql[0] == '/' && sql[1] == '*') {
@@ -33,6 +37,14 @@ static const char *skip_blanks(const char *sql) {
   }
 }
 
+/* :name, or Tcl's $name(index). */
+static const char *skip_parameter(const char *sql) {
+  for (sql++; is_word_byte(*sql) || *sql == ':';) sql++;
+  if (*sql != '(') return sql;
+  sql += strcspn(sql, ") \t\n\f\r");
+  return sql + (*sql == ')');
+}
+
 /* A doubled quote reads as two strings in a row, which serves as well. */
 static bool next_token(Token *token) {
   const char *start = skip_blanks(token->rest), *end = start;
@@ -40,6 +52,8 @@ static bool next_token(Token *token) {
   if (*start == '\'' || *start == '"' || *start == '`' || *start == '[') {
     quote = (char)(*start == '[' ? ']' : *start);
     for (end = ++start; *end && *end != quote;) end++;
+  } else if (*start && strchr("$:@#", *start)) {
+    end = skip_parameter(start);
   } else {
     while (is_word_byte(*end)) end++;
     if (end == start && *end) end++;
@@ -69,6 +83,17 @@ int sql_count_calls(const char *sql, const char *function) {
   for (Token token = {.rest = sql ? sql : ""}; next_token(&token);)
     calls += is_call(&token, function);
   return calls;
+}
+
+bool sql_is_lone_call(const char *sql, const char *function) {
+  int length = (int)strlen(function);
+  if (!sql || sqlite3_strnicmp(sql, "SELECT ", 7) != 0) return false;
+  sql += 7;
+  if (strncmp(sql, function, (size_t)length) != 0 || sql[length] != '(') return false;
+  /* The first bracket after the call's own is the last thing in the text. */
+  const char *end = sql + length + 1;
+  while (*end && *end != '(' && *end != ')') end++;
+  return *end == ')' && (!end[1] || (end[1] == ';' && !end[2]));
 }
 
 static bool opens_subquery(Token token) {

@@ -7,6 +7,9 @@
 /* How many times a call of this function is written. sql may be NULL. */
 PRIVATE int sql_count_calls(const char *sql, const char *function);
 
+/* Whether it is no more than SELECT function(…). Quick, and false of unusual spellings. */
+PRIVATE bool sql_is_lone_call(const char *sql, const char *function);
+
 typedef struct Subqueries {
   int count; /* common table expressions too */
   bool have_call;

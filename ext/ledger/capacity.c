@@ -49,7 +49,7 @@ static void add_class(Draft *draft, void *argument) {
   }
   /* Seats left behind by an earlier class of this code count against the new one. */
   i64 con_lai = larger(0, edit->capacity - class_count_roster(db, edit->code));
-  db_write_exactly(db, 1, "lop", "INSERT {or_abort} INTO main.lop(ma, con_lai) VALUES(?1, ?2)",
+  db_write_exactly(db, 1, "lop", "INSERT {or_fail} INTO main.lop(ma, con_lai) VALUES(?1, ?2)",
                    PARAMS(as_text(edit->code), as_integer(con_lai)));
   Class *lop = draft->initialised ? require_class(draft, edit->code) : NULL;
   if (!lop) return;

@@ -10,6 +10,7 @@ enum {
   LOOKUP_CODE,
   LOOKUP_CON_LAI,
   LOOKUP_SEATED,
+  LOOKUP_KEY,
   LOOKUP_CAPACITY,
   LOOKUP_ENROLLED,
   LOOKUP_HELD,
@@ -19,20 +20,24 @@ enum {
   LOOKUP_RESERVE_USE
 };
 
-#define LOOKUP_BASE_COLUMNS "SELECT l.ma, l.con_lai, d.sinh_vien IS NOT NULL"
+#define LOOKUP_BASE_COLUMNS "SELECT l.ma, l.con_lai, d.sinh_vien IS NOT NULL, l.{class_key}"
 #define LOOKUP_BASE_TABLES                                                                         \
   " FROM (SELECT 1) LEFT JOIN main.lop l ON l.ma = ?1"                                             \
   " LEFT JOIN main.dangky d ON d.lop = +l.ma COLLATE {class_collation} AND d.sinh_vien = ?2"
 
+#define LOOKUP_LEDGER_COLUMNS                                                                      \
+  LOOKUP_BASE_COLUMNS                                                                              \
+  ", c.capacity, c.enrolled, c.held, c.waiting, c.tickets, c.bookmark, c.reserve_use"
+#define LOOKUP_LEDGER_TABLES LOOKUP_BASE_TABLES " LEFT JOIN main.enroll_class c ON c.lop = l.ma"
+
 sqlite3_stmt *class_lookup(Db *db, const char *code, const char *student, bool opening) {
   static const char base[] = LOOKUP_BASE_COLUMNS LOOKUP_BASE_TABLES;
-  static const char ledger[] = LOOKUP_BASE_COLUMNS
-      ", c.capacity, c.enrolled, c.held, c.waiting, c.tickets, c.bookmark, c.reserve_use,"
-      " s.format, s.stamp, s.offer_seconds, s.rush,"
-      " EXISTS(SELECT 1 FROM main.enroll_claim)" LOOKUP_BASE_TABLES
-      " LEFT JOIN main.enroll_class c ON c.lop = l.ma LEFT JOIN main.enroll_state s ON s.id = 1";
+  static const char ledger[] = LOOKUP_LEDGER_COLUMNS LOOKUP_LEDGER_TABLES;
+  static const char with_settings[] = LOOKUP_LEDGER_COLUMNS
+      ", s.format, s.stamp, s.offer_seconds, s.rush, EXISTS(SELECT 1 FROM main.enroll_claim)" LOOKUP_LEDGER_TABLES
+      " LEFT JOIN main.enroll_state s ON s.id = 1";
   const Param *params = PARAMS(as_text(code), as_text(student));
-  return opening ? schema_open(db, base, ledger, params)
+  return opening ? schema_open(db, base, with_settings, params)
                  : db_query(db, db->schema.initialised ? ledger : base, params);
 }
 
@@ -144,6 +149,7 @@ Class *class_from_lookup(Draft *draft, sqlite3_stmt *row, Student *student) {
             draft->initialised ? "run enroll_repair()" : "correct it, in an INTEGER column");
   }
   lop->stored_con_lai = lop->capacity = lop->con_lai;
+  if (db->schema.class_rowids) lop->rowid = sqlite3_column_int64(row, LOOKUP_KEY);
   if (draft->initialised) read_tallies(draft, lop, row);
   if (lop->section) read_reserve_use(draft, lop, row);
   place_learn_seat(place_make(draft, lop, student), sqlite3_column_int(row, LOOKUP_SEATED));

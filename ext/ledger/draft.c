@@ -33,7 +33,7 @@ static void open_at(Draft *draft, Ledger *ledger, const char *code, const char *
   draft->db = db;
   draft->last_changed_class = &draft->changed_classes;
   draft->last_changed_place = &draft->changed_places;
-  draft->last_event = &draft->events;
+
   draft->last_unsettled = &draft->unsettled;
   arena_init(&draft->arena, db, draft->first_block, sizeof draft->first_block);
   if (++ledger->open_drafts > NESTED_DRAFTS_MAX) {
@@ -109,9 +109,13 @@ bool draft_require_init(Draft *draft, const char *feature) {
 
 void draft_log(Draft *draft, const char *word, const Class *lop, const char *student,
                const char *request_id) {
-  Event *event = draft->initialised ? ARENA_NEW(&draft->arena, Event, 1) : NULL;
-  if (!event) return;
-  *event = (Event){NULL, word, class_code(lop), student, request_id};
-  *draft->last_event = event;
-  draft->last_event = &event->next;
+  const char *event[] = {word, class_code(lop), student, request_id};
+  Feed *log = &draft->log;
+  if (!draft->initialised) return;
+  log->width = COUNT_OF(event);
+  const char **cells =
+      arena_make_room(&draft->arena, log->cells, sizeof event, log->rows, &draft->log_size);
+  if (!cells) return;
+  log->cells = cells;
+  memcpy(cells + (size_t)log->rows++ * COUNT_OF(event), event, sizeof event);
 }

@@ -10,6 +10,7 @@
 #ifndef ENROLL_DRAFT_H
 #define ENROLL_DRAFT_H
 
+#include "db/feed.h"
 #include "ledger/ledger.h"
 
 /* How much of a queue need not be examined again. Stored as a blob; any other bytes mean "none". */
@@ -28,6 +29,7 @@ typedef struct Class {
   MapNode node;           /* keyed by the code as lop.ma spells it */
   const Section *section; /* NULL when no rule table has rows */
   bool loaded;            /* one that is only part of a timetable has nothing below */
+  i64 rowid;              /* in lop, if schema.class_rowids */
   i64 con_lai, stored_con_lai;
   i64 capacity, enrolled, held, waiting, tickets;
   Bookmark bookmark;
@@ -63,11 +65,6 @@ typedef struct Place {
   bool changed, staged;
 } Place;
 
-typedef struct Event {
-  struct Event *next;
-  const char *word, *lop, *student, *request_id;
-} Event;
-
 typedef struct Draft {
   Ledger *ledger;
   Db *db;
@@ -83,7 +80,8 @@ typedef struct Draft {
   Map classes, students;
   Class *changed_classes, **last_changed_class;
   Place *changed_places, **last_changed_place;
-  Event *events, **last_event;
+  Feed log; /* event, lop, sinh_vien, request_id */
+  int log_size;
   Class *unsettled, **last_unsettled;
   Entry *plan; /* the change being put together */
   int planned, plan_size;
@@ -112,7 +110,7 @@ PRIVATE void draft_log(Draft *draft, const char *word, const Class *lop, const c
                        const char *request_id);
 
 static inline bool draft_has_changes(const Draft *draft) {
-  return draft->changed_classes || draft->changed_places || draft->events;
+  return draft->changed_classes || draft->changed_places || draft->log.rows;
 }
 
 /* write.c; needs the guard */
@@ -121,11 +119,11 @@ PRIVATE void draft_write(Draft *draft);
 
 /* class.c */
 
-/* The query that finds a class, and also reads the settings. Opening makes it a call's first. */
+/* The query that finds a class. As a call's opening query it also reads the settings. */
 PRIVATE sqlite3_stmt *class_lookup(Db *db, const char *code, const char *student, bool opening);
 PRIVATE Class *class_from_lookup(Draft *draft, sqlite3_stmt *row, Student *student);
 
-enum { LOOKUP_FORMAT = 10, LOOKUP_STAMP, LOOKUP_OFFER_SECONDS, LOOKUP_RUSH, LOOKUP_HAS_CLAIMS };
+enum { LOOKUP_FORMAT = 11, LOOKUP_STAMP, LOOKUP_OFFER_SECONDS, LOOKUP_RUSH, LOOKUP_HAS_CLAIMS };
 
 /* The loaded class, or NULL. Naming the student, who may be NULL, saves a query later. */
 PRIVATE Class *class_find(Draft *draft, const char *code, Student *student);

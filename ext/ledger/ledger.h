@@ -14,6 +14,7 @@ typedef struct Rushing {
   unsigned generation;
   bool eligible;    /* this connection may join the queue */
   uint64_t profile; /* equal between connections that may serve each other; 0 for none */
+
   struct Segment *segment;
 } Rushing;
 

@@ -33,14 +33,31 @@ static uint64_t mix_flags(Db *db, uint64_t profile) {
 static bool calls_the_host(Db *db, const char *schema) {
   static const char sql[] =
       "SELECT DISTINCT name FROM pragma_function_list"
-      " WHERE (NOT builtin AND name NOT IN ('enroll_validate', 'enroll_trim', 'enroll_rule_id'))"
-      " OR name IN ('changes', 'total_changes', 'last_insert_rowid')";
+      " WHERE ((NOT builtin AND name NOT IN ('enroll_validate', 'enroll_trim', 'enroll_rule_id'))"
+      "  OR name IN ('changes', 'total_changes', 'last_insert_rowid'))"
+      " AND ?1 LIKE '%' || name || '%'";
   bool calls = sqlite3_strlike("%regexp%", schema, 0) == 0;
-  for (sqlite3_stmt *row = db_query(db, sql, NULL); row; row = db_next(db, row)) {
+  for (sqlite3_stmt *row = db_query(db, sql, PARAMS(as_text(schema))); row;
+       row = db_next(db, row)) {
     const char *name = db_text(db, row, 0);
     calls = calls || (name && sql_count_calls(schema, name));
   }
   return calls;
+}
+
+/* One that does not may lack a function, and SQLite gives no sign when the host then adds it. */
+static bool writes_compile(Db *db) {
+  static const char *const writes[] = {
+      "INSERT INTO main.dangky DEFAULT VALUES",
+      "DELETE FROM main.dangky",
+      "UPDATE main.lop SET con_lai = 0",
+      "INSERT INTO main.enroll_log DEFAULT VALUES",
+  };
+  if (db->rc) return false;
+  for (int i = 0; i < COUNT_OF(writes); i++) sqlite3_finalize(db_prepare(db, "%s", writes[i]));
+  bool compile = !db->rc;
+  if (db->rc == SQLITE_ERROR || db->rc == SQLITE_AUTH) db_clear_error(db);
+  return compile;
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
@@ -53,7 +70,7 @@ static uint64_t make_profile(Db *db, const sqlite3_vfs *vfs) {
       db_query(db, "SELECT group_concat(sql, char(10)) FROM main.sqlite_master", NULL);
   const char *schema = row ? db_text(db, row, 0) : NULL;
   uint64_t profile = QUEUE_ALONE;
-  if (schema && !calls_the_host(db, schema)) {
+  if (schema && !calls_the_host(db, schema) && writes_compile(db)) {
     profile = hash_text(hash_text(hash_text(HASH_START, ENROLL_VERSION), vfs->zName), schema);
     profile = mix_flags(db, profile);
   }
@@ -104,6 +121,7 @@ bool likeness_of(Ledger *ledger, uint64_t *profile) {
     if (rushing->on) survey_connection(ledger);
     draft_close(&draft);
     connection_has_changed(db);
+
     rushing->known = rushing->on && !db->rc;
     rushing->generation = db->schema.generation;
   }

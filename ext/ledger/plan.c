@@ -3,14 +3,9 @@
 
 /* Writes entry number `index` of the plan. False if memory ran out. */
 static bool put_entry(Draft *draft, int index, Place *place, Standing after) {
-  if (index == draft->plan_size) {
-    int size = index ? index * 2 : 8;
-    Entry *plan = ARENA_NEW(&draft->arena, Entry, size);
-    if (!plan) return false;
-    if (index) memcpy(plan, draft->plan, (size_t)index * sizeof *plan);
-    draft->plan = plan;
-    draft->plan_size = size;
-  }
+  Entry *plan = arena_make_room(&draft->arena, draft->plan, sizeof *plan, index, &draft->plan_size);
+  if (!plan) return false;
+  draft->plan = plan;
   const Class *lop = place->lop;
   draft->plan[index] = (Entry){
       .code = class_code(lop),

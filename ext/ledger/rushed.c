@@ -39,6 +39,27 @@ static void run_own_request(Rusher *rusher) {
   ledger_change_under_lock(rusher->ledger, rusher->request, rusher->answer);
 }
 
+/* Its callers will run their requests themselves, so none of them sees this message. */
+static void spoil_round(Db *db) {
+  db_fail(db, SQLITE_ERROR, "the requests cannot share a commit");
+}
+
+static bool breaks_deferred_key(Db *db) {
+  int broken = 0, unused = 0;
+  db_check(db, sqlite3_db_status(db->handle, SQLITE_DBSTATUS_DEFERRED_FKS, &broken, &unused, 0));
+  return broken;
+}
+
+static void serve_request(Rusher *rusher, Draft *draft, int slot, const Request *request) {
+  Answer answer = {0};
+  draft_keep_time(draft);
+  engine_make_way(draft, request);
+  /* A drop could take back a seat that would never have committed. */
+  if (request->drops && breaks_deferred_key(draft->db)) spoil_round(draft->db);
+  engine_serve_or_fail(draft, request, &answer);
+  queue_write_answer(&rusher->visit, slot, &answer, sizeof answer);
+}
+
 static void serve_round(void *argument) {
   Rusher *rusher = argument;
   Ledger *ledger = rusher->ledger;
@@ -46,20 +67,16 @@ static void serve_round(void *argument) {
   Draft draft;
   Parcel parcel;
   size_t size = 0;
-  draft_open(&draft, ledger, NULL, NULL);
-  /* The profile was true of another schema. */
-  if (ledger->rushing.generation != ledger->db.schema.generation) queue_go_alone(visit);
+  draft_open(&draft, ledger, rusher->request->codes[0], rusher->request->student);
+  bool profile_is_stale = ledger->rushing.generation != ledger->db.schema.generation;
   for (int slot; !ledger->db.rc && (slot = queue_claim(visit, parcel.bytes, &size)) >= 0;) {
     rusher->for_others |= slot != visit->slot;
-    if (!parcel_unpack(&parcel, size)) {
+    if (rusher->for_others && profile_is_stale) spoil_round(&ledger->db);
+    if (parcel_unpack(&parcel, size)) {
+      serve_request(rusher, &draft, slot, &parcel.request);
+    } else {
       db_fail(&ledger->db, SQLITE_ERROR, "the rush queue is damaged; make the call again");
-      break;
     }
-    Answer answer = {0};
-    draft_keep_time(&draft);
-    engine_make_way(&draft, &parcel.request);
-    engine_serve_or_fail(&draft, &parcel.request, &answer);
-    queue_write_answer(visit, slot, &answer, sizeof answer);
   }
   draft_write(&draft);
   draft_close(&draft);
@@ -99,6 +116,7 @@ static bool recover_round(Rusher *rusher) {
     spend_timeout(rusher);
   }
   bool committed = receipt_resolve(ledger, segment_id(ledger->rushing.segment), queue_round(visit));
+
   if (!ledger->db.rc) {
     queue_end_round(visit, committed);
     return false;
@@ -157,17 +175,18 @@ bool ledger_change_in_rush(Ledger *ledger, const Request *request, Answer *answe
   if (db->rc || !likeness_of(ledger, &profile)) return false;
   /* With no timeout the caller does not wait, or waits by a busy handler of its own. */
   int timeout = (int)db_integer(db, "PRAGMA busy_timeout", NULL);
-  Queue *queue = timeout > 0 ? segment_queue(&ledger->rushing.segment, db->handle) : NULL;
+  Rusher rusher = {ledger,
+                   request,
+                   answer,
+                   .timeout = timeout,
+                   .deadline = queue_milliseconds() + timeout,
+                   .looked = looked};
+  Queue *queue =
+      timeout > 0 ? segment_queue(&ledger->rushing.segment, db->handle, timeout / 16) : NULL;
   if (!queue) return false;
 
   char bytes[QUEUE_REQUEST_MAX];
   size_t size = parcel_pack(request, bytes);
-  Rusher rusher = {.ledger = ledger,
-                   .request = request,
-                   .answer = answer,
-                   .timeout = timeout,
-                   .deadline = queue_milliseconds() + timeout,
-                   .looked = looked};
   if (!queue_join(&rusher.visit, queue, size ? profile : QUEUE_ALONE, bytes, size)) return false;
   while (!take_turn(&rusher)) continue;
   queue_leave(&rusher.visit);

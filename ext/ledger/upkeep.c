@@ -56,7 +56,7 @@ static void repair_classes(Draft *draft, void *mended) {
       "REPLACE INTO main.enroll_class(lop, capacity, enrolled, held, waiting, tickets)"
       " SELECT lop, ?2, enrolled, held, waiting, tickets FROM main.enroll_recount WHERE lop = ?1";
   static const char counter_sql[] =
-      "UPDATE {or_abort} main.lop SET con_lai = (SELECT max(0, c.capacity - c.enrolled - c.held)"
+      "UPDATE {or_fail} main.lop SET con_lai = (SELECT max(0, c.capacity - c.enrolled - c.held)"
       "  FROM main.enroll_class c WHERE c.lop = ?1) WHERE ma = ?1";
   if (!draft_require_init(draft, "a repair")) return;
   for (const Mend *mend = find_mends(draft); mend && !draft->db->rc; mend = mend->next) {

@@ -1,8 +1,6 @@
 /* Stores a draft. Seats go before they come, so that a user's UNIQUE index allows a swap. */
 #include "ledger/draft.h"
 
-#include "db/feed.h"
-
 #include <stdlib.h>
 
 /* From here on one statement for all the seats beats a statement for each. */
@@ -17,9 +15,10 @@ static void delete_seat(Db *db, const Place *place) {
 
 /* By difference, so that verify_writes() can tell if a user's trigger has moved it too. */
 static void update_counter(Db *db, const Class *lop) {
-  db_write_exactly(
-      db, 1, "lop", "UPDATE {or_abort} main.lop SET con_lai = con_lai + ?2 WHERE ma = ?1",
-      PARAMS(as_text(class_code(lop)), as_integer(lop->con_lai - lop->stored_con_lai)));
+  Param key = db->schema.class_rowids ? as_integer(lop->rowid) : as_text(class_code(lop));
+  db_write_exactly(db, 1, "lop",
+                   "UPDATE {or_fail} main.lop SET con_lai = con_lai + ?2 WHERE {class_key} = ?1",
+                   PARAMS(key, as_integer(lop->con_lai - lop->stored_con_lai)));
 }
 
 static bool is_new_seat(const Place *place) {
@@ -27,27 +26,29 @@ static bool is_new_seat(const Place *place) {
 }
 
 static int compare_seats(const void *one, const void *other) {
-  const Pair *a = one, *b = other;
-  return a->first == b->first ? strcmp(a->second, b->second) : strcmp(a->first, b->first);
+  const char *const *a = one, *const *b = other;
+  return a[0] == b[0] ? strcmp(a[1], b[1]) : strcmp(a[0], b[0]);
 }
 
 static void insert_seats_together(Draft *draft, int count) {
-  Pair *seats = ARENA_NEW(&draft->arena, Pair, count), *seat = seats;
+  static const char sql[] = "INSERT {or_fail} INTO main.dangky(lop, sinh_vien)"
+                            " SELECT enroll_1, enroll_2 FROM main.enroll_feed";
+  const char **seats = ARENA_NEW(&draft->arena, const char *, 2 * count), **cell = seats;
   if (!seats) return;
   for (const Place *place = draft->changed_places; place; place = place->next_changed) {
-    if (is_new_seat(place)) *seat++ = (Pair){class_code(place->lop), place->spelling};
+    if (!is_new_seat(place)) continue;
+    *cell++ = class_code(place->lop);
+    *cell++ = place->spelling;
   }
-  if (!draft->db->schema.extra_columns) qsort(seats, (size_t)count, sizeof *seats, compare_seats);
-  feed_write(draft->db, "dangky",
-             "INSERT {or_abort} INTO main.dangky(lop, sinh_vien)"
-             " SELECT enroll_first, enroll_second FROM main.enroll_feed",
-             seats, count);
+  if (!draft->db->schema.extra_columns)
+    qsort(seats, (size_t)count, 2 * sizeof *seats, compare_seats);
+  feed_write(draft->db, "dangky", sql, (Feed){seats, 2, count}, NULL);
 }
 
 static void insert_seat(Db *db, const Place *place) {
   const char *code = class_code(place->lop);
   db_write_exactly(db, 1, "dangky",
-                   "INSERT {or_abort} INTO main.dangky(lop, sinh_vien) VALUES(?1, ?2)",
+                   "INSERT {or_fail} INTO main.dangky(lop, sinh_vien) VALUES(?1, ?2)",
                    PARAMS(as_text(code), as_text(place->spelling)));
   if (place->promoted && (db->rc & 0xff) == SQLITE_CONSTRAINT) {
     db_explain(db, ", on promoting the waiter %Q; to pass them over, run unenroll(%Q, %Q)",
@@ -118,13 +119,11 @@ static void write_class_row(Db *db, const Class *lop) {
 }
 
 static void write_log(Draft *draft) {
-  static const char sql[] = "INSERT INTO main.enroll_log(at, event, lop, sinh_vien, request_id)"
-                            " VALUES(?1, ?2, ?3, ?4, ?5)";
-  for (const Event *event = draft->events; event; event = event->next) {
-    db_write_exactly(draft->db, 1, "enroll_log", sql,
-                     PARAMS(as_integer(draft->now), as_text(event->word), as_text(event->lop),
-                            as_text(event->student), as_text(event->request_id)));
-  }
+  static const char sql[] =
+      "INSERT {or_fail} INTO main.enroll_log(at, event, lop, sinh_vien, request_id)"
+      " SELECT ?1, enroll_1, enroll_2, enroll_3, enroll_4 FROM main.enroll_feed";
+  if (draft->log.rows)
+    feed_write(draft->db, "enroll_log", sql, draft->log, PARAMS(as_integer(draft->now)));
 }
 
 void draft_write(Draft *draft) {

@@ -149,10 +149,6 @@ bool queue_is_alone(const Visit *visit) {
   return visit->queue->slots[visit->slot].profile == QUEUE_ALONE;
 }
 
-void queue_go_alone(Visit *visit) {
-  visit->queue->slots[visit->slot].profile = QUEUE_ALONE;
-}
-
 static bool may_serve(const Visit *visit, int slot) {
   return slot == visit->slot ||
          (!queue_is_alone(visit) && visit->queue->slots[slot].profile == visit->profile);

@@ -165,7 +165,7 @@ static bool find_database(sqlite3 *handle, struct stat *database) {
          !moved;
 }
 
-static void check_card(Segment *segment, sqlite3 *handle) {
+static void check_card(Segment *segment, sqlite3 *handle, int patience) {
   struct stat database;
   int file = find_database(handle, &database) ? open_card(segment->path, &database) : -1;
   segment->check_at = queue_milliseconds() + CARD_CHECK_MILLISECONDS;
@@ -173,17 +173,18 @@ static void check_card(Segment *segment, sqlite3 *handle) {
     detach(segment);
     return;
   }
-  if (!follow_card(segment, file, &database)) {
-    if (flock(file, LOCK_EX | LOCK_NB) != 0) {
-      segment->check_at = 0; /* someone is writing it */
-    } else if (!follow_card(segment, file, &database)) {
-      publish_card(segment, file, &database);
-    }
+  i64 until = queue_milliseconds() + smaller(patience, CARD_CHECK_MILLISECONDS / 2);
+  /* Whoever has the lock is writing the card, or has been stopped. */
+  for (bool locked = false; !follow_card(segment, file, &database);) {
+    if (locked) publish_card(segment, file, &database);
+    if (locked || queue_milliseconds() > until) break;
+    locked = flock(file, LOCK_EX | LOCK_NB) == 0;
+    if (!locked) sqlite3_sleep(1);
   }
   (void)close(file);
 }
 
-Queue *segment_queue(Segment **segment, sqlite3 *handle) {
+Queue *segment_queue(Segment **segment, sqlite3 *handle, int patience) {
   if (!*segment) {
     const char *database = sqlite3_db_filename(handle, "main");
     int size = (int)(strlen(database) + sizeof "-enroll");
@@ -192,7 +193,7 @@ Queue *segment_queue(Segment **segment, sqlite3 *handle) {
     memset(*segment, 0, sizeof(Segment));
     sqlite3_snprintf(size, (*segment)->path, "%s-enroll", database);
   }
-  if (queue_milliseconds() >= (*segment)->check_at) check_card(*segment, handle);
+  if (queue_milliseconds() >= (*segment)->check_at) check_card(*segment, handle, patience);
   return (*segment)->shared ? (Queue *)(*segment)->shared->queue : NULL;
 }
 

@@ -8,9 +8,10 @@ typedef struct Segment Segment;
 
 /*
 ** The queue of the connection's main database, or NULL if there can be none just now. *segment
-** starts as NULL and is kept between calls.
+** starts as NULL and is kept between calls. It waits up to `patience` milliseconds for a queue that
+** another is making.
 */
-PRIVATE Queue *segment_queue(Segment **segment, sqlite3 *handle);
+PRIVATE Queue *segment_queue(Segment **segment, sqlite3 *handle, int patience);
 
 /* Tells this queue from every other that the database has had. */
 PRIVATE i64 segment_id(const Segment *segment);
