@@ -44,7 +44,7 @@ static void forbid_spills(Db *db) {
 }
 
 void guard_prepare_dqlite(Db *db) {
-  if (!guard_is_on_dqlite(db)) return;
+  if (db->rc || !guard_is_on_dqlite(db)) return;
   require_replicated_commit(db);
   forbid_spills(db);
 }
