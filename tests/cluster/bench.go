@@ -1,0 +1,151 @@
+// Throughput and failover time, beside one file. The clients and requests are the same for both.
+
+package main
+
+import (
+	"database/sql"
+	"fmt"
+	"log"
+	"path/filepath"
+	"sort"
+	"strings"
+	"syscall"
+	"time"
+
+	"../../ext/cluster/client"
+)
+
+const (
+	rounds    = 3
+	failovers = 5
+	batchSize = 100
+)
+
+// A Side is where a sale is held.
+type Side struct {
+	name string
+	// start returns how to open a client.
+	start func(*Trial) func() *sql.DB
+	// bare calls need no transaction, and so can be rushed.
+	bare, rush bool
+}
+
+func startFile(t *Trial) func() *sql.DB {
+	return func() *sql.DB {
+		db := openFile(filepath.Join(t.folder, "file.db"))
+		t.cleanup(func() { db.Close() })
+		return db
+	}
+}
+
+var sides = []Side{
+	{"One file", startFile, true, false},
+	{"One file, rush mode", startFile, true, true},
+	{"Three nodes", func(t *Trial) func() *sql.DB { return t.startCluster().open }, false, false},
+}
+
+func (s Sale) sendBare(db *sql.DB, n int) (answer string, err error) {
+	err = db.QueryRowContext(s.ctx, enrollSQL, s.arguments(n)...).Scan(&answer)
+	return answer, err
+}
+
+func (s Sale) sendBatch(db *sql.DB, n int) (string, error) {
+	return client.Call(s.ctx, db, "SELECT enroll_batch(?)", fmt.Sprintf("WITH n(i) AS (SELECT %d"+
+		" UNION ALL SELECT i + 1 FROM n LIMIT %d) SELECT 'L' || (i %% %d), 's' || i, 'request ' || i FROM n",
+		n*batchSize, batchSize, s.classes))
+}
+
+// seatsPerSecond sells every seat, so each request is a durable write.
+func seatsPerSecond(t *Trial, side Side, clients int, batched bool) float64 {
+	sale := Sale{t, 100, 3000}
+	seats, send := sale.requests, sale.send
+	if batched {
+		sale.requests = 300
+		seats, send = sale.requests*batchSize, sale.sendBatch
+	} else if side.bare {
+		send = sale.sendBare
+	}
+	open := side.start(t)
+	db := open()
+	t.offer(db, sale.classes, seats/sale.classes)
+	if side.rush {
+		t.call(db, "SELECT enroll_config('rush', 1)")
+	}
+	pools := openClients(clients, open)
+	for _, pool := range pools {
+		t.call(pool, "SELECT enroll_can('L0', 's0')")
+	}
+	began := time.Now()
+	sale.run(pools, send, nil)
+	elapsed := time.Since(began)
+	t.expectRows(db, "SELECT sum(enrolled), sum(remaining), enroll_check() FROM seats", fmt.Sprint(seats, " 0 ok"))
+	return float64(seats) / elapsed.Seconds()
+}
+
+// outage is the longest wait for an answer in a sale during which a node gets the signal.
+func outage(t *Trial, victim func(*Cluster) *Node, signal syscall.Signal) float64 {
+	sale := Sale{t, 2, 200}
+	c := t.startCluster()
+	t.offer(c.db, sale.classes, sale.requests/sale.classes)
+	node := victim(c)
+	longest := time.Duration(0)
+	answers := sale.run([]*sql.DB{c.db}, func(db *sql.DB, n int) (string, error) {
+		began := time.Now()
+		answer, err := sale.send(db, n)
+		if wait := time.Since(began); wait > longest {
+			longest = wait
+		}
+		return answer, err
+	}, map[int]func(){100: func() { node.signal(signal) }})
+	sale.expectSold(c.db, answers, sale.requests/sale.classes)
+	return longest.Seconds()
+}
+
+// sample runs a measurement on new databases, and gives the median and the range.
+func sample(count int, format string, measurement func(*Trial) float64) string {
+	values := make([]float64, count)
+	for i := range values {
+		if problem := try(func(t *Trial) { values[i] = measurement(t) }); problem != "" {
+			log.Fatal(problem)
+		}
+	}
+	sort.Float64s(values)
+	return fmt.Sprintf(strings.ReplaceAll("# (#–#)", "#", format), values[count/2], values[0], values[count-1])
+}
+
+func measureThroughput() {
+	fmt.Printf("| Seats a second: median of %d (range) | 1 client | 8 clients | 32 clients |"+
+		" 1 client, batches of %d |\n|---|--:|--:|--:|--:|\n", rounds, batchSize)
+	for _, side := range sides {
+		fmt.Print("| ", side.name)
+		for column, clients := range []int{1, 8, 32, 1} {
+			fmt.Print(" | ", sample(rounds, "%.0f", func(t *Trial) float64 {
+				return seatsPerSecond(t, side, clients, column == 3)
+			}))
+		}
+		fmt.Println(" |")
+	}
+}
+
+func measureFailover() {
+	fmt.Printf("| Fault | Longest wait in seconds: median of %d (range) |\n|---|--:|\n", failovers)
+	for _, fault := range []struct {
+		name   string
+		victim func(*Cluster) *Node
+		signal syscall.Signal
+	}{
+		{"The leader is killed", (*Cluster).leader, syscall.SIGKILL},
+		{"The leader freezes", (*Cluster).leader, syscall.SIGSTOP},
+		{"A follower is killed", (*Cluster).follower, syscall.SIGKILL},
+	} {
+		fmt.Printf("| %s | %s |\n", fault.name, sample(failovers, "%.2f", func(t *Trial) float64 {
+			return outage(t, fault.victim, fault.signal)
+		}))
+	}
+}
+
+func measure() {
+	measureThroughput()
+	fmt.Println()
+	measureFailover()
+}

@@ -1,0 +1,17 @@
+# The dqlite cluster's tests, and make bench-cluster [FOLDER=/var/tmp]: its throughput and failover
+# time beside one file's, as Markdown.
+
+CLUSTER_TEST := $(BUILD)/cluster/test
+
+FULL_SUITES += test-cluster
+
+.PHONY: test-cluster bench-cluster
+
+test-cluster: cluster-programs $(LIBRARY) $(CLUSTER_TEST)
+	@$(CLUSTER_TEST) -programs $(CLUSTER) -library $(LIBRARY) -only "$$ONLY"
+
+bench-cluster: cluster-programs $(LIBRARY) $(CLUSTER_TEST)
+	@TMPDIR="$${FOLDER:-/var/tmp}" $(CLUSTER_TEST) -programs $(CLUSTER) -library $(LIBRARY) -bench
+
+$(CLUSTER_TEST): $(wildcard tests/cluster/*.go) $(GO_CLIENT) | cluster-packages
+	$(GO) build -o $@ ./tests/cluster
