@@ -38,11 +38,10 @@ BEGIN {
   print "#ifndef _XOPEN_SOURCE"
   print "#define _XOPEN_SOURCE 700"
   print "#endif"
+  print "#define PRIVATE static"
   print "/* Platforms without rush mode declare some functions that they never define. */"
   print "#ifdef __GNUC__"
-  print "#define PRIVATE static __attribute__((unused))"
-  print "#else"
-  print "#define PRIVATE static"
+  print "#pragma GCC diagnostic ignored \"-Wunused-function\""
   print "#endif"
   for (i = 1; i < ARGC; i++) copy(ARGV[i])
 }
