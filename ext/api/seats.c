@@ -14,7 +14,8 @@ typedef struct SeatsCursor {
 } SeatsCursor;
 
 static int seats_fault(sqlite3_vtab_cursor *cursor) {
-  return fault_to_table(((Vtab *)cursor->pVtab)->db, cursor->pVtab, "seats");
+  Db *db = ((Vtab *)cursor->pVtab)->db;
+  return db->rc ? fault_to_table(db, cursor->pVtab, "seats") : SQLITE_OK;
 }
 
 /*
@@ -93,10 +94,21 @@ static int seats_eof(sqlite3_vtab_cursor *cursor) {
   return !((SeatsCursor *)cursor)->census.row;
 }
 
+/* sqlite3_result_value() would allocate for each row, where this reuses the last row's memory. */
+static void return_code(sqlite3_context *context, sqlite3_value *code) {
+  const char *text =
+      sqlite3_value_type(code) == SQLITE_TEXT ? (const char *)sqlite3_value_text(code) : NULL;
+  if (text && strlen(text) == (size_t)sqlite3_value_bytes(code)) {
+    sqlite3_result_text(context, text, -1, SQLITE_TRANSIENT);
+  } else {
+    sqlite3_result_value(context, code);
+  }
+}
+
 static int seats_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column) {
   Census *census = &((SeatsCursor *)cursor)->census;
   if (column == SEATS_LOP) {
-    sqlite3_result_value(context, census_code(census));
+    return_code(context, census_code(census));
   } else if (!sqlite3_vtab_nochange(context)) {
     sqlite3_result_int64(context, census_count(census, (Count)(column - SEATS_CAPACITY)));
   }

@@ -72,13 +72,22 @@ static sqlite3_stmt *prepare_and_cache(Db *db, const char *sql) {
   return statement;
 }
 
-sqlite3_stmt *cache_statement(Db *db, const char *sql) {
-  if (db->rc) return NULL;
+static sqlite3_stmt *find_idle(const Db *db, const char *sql) {
   for (int i = 0; i < db->cached; i++) {
     const CachedStatement *cached = &db->cache[i];
     if (cached->sql == sql && !sqlite3_stmt_busy(cached->statement)) return cached->statement;
   }
-  return prepare_and_cache(db, sql);
+  return NULL;
+}
+
+bool cache_has(const Db *db, const char *sql) {
+  return find_idle(db, sql) != NULL;
+}
+
+sqlite3_stmt *cache_statement(Db *db, const char *sql) {
+  if (db->rc) return NULL;
+  sqlite3_stmt *statement = find_idle(db, sql);
+  return statement ? statement : prepare_and_cache(db, sql);
 }
 
 void cache_forget_idle(Db *db) {

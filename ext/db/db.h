@@ -137,6 +137,7 @@ static inline Param as_blob(const void *data, size_t size) {
 **   for (sqlite3_stmt *row = db_query(db, sql, params); row; row = db_next(db, row))
 */
 PRIVATE sqlite3_stmt *db_query(Db *db, const char *sql, const Param *params);
+PRIVATE sqlite3_stmt *db_start(Db *db, sqlite3_stmt *statement, const Param *params);
 PRIVATE sqlite3_stmt *db_next(Db *db, sqlite3_stmt *row);
 PRIVATE void db_done(Db *db, sqlite3_stmt *row);
 
@@ -160,6 +161,8 @@ PRIVATE bool db_step(Db *db, sqlite3_stmt *statement);
 PRIVATE void db_run_script(Db *db, const char *script);
 
 /* cache.c */
+
+PRIVATE bool cache_has(const Db *db, const char *sql);
 
 /* An idle statement for this literal, prepared if need be. */
 PRIVATE sqlite3_stmt *cache_statement(Db *db, const char *sql);

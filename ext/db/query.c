@@ -25,13 +25,16 @@ bool db_step(Db *db, sqlite3_stmt *statement) {
   return db_check(db, rc) && rc == SQLITE_ROW;
 }
 
-sqlite3_stmt *db_query(Db *db, const char *sql, const Param *params) {
-  sqlite3_stmt *statement = cache_statement(db, sql);
+sqlite3_stmt *db_start(Db *db, sqlite3_stmt *statement, const Param *params) {
   if (!statement) return NULL;
   for (int i = 0; params && params[i].type; i++) {
     db_check(db, bind_param(statement, i + 1, &params[i]));
   }
   return db_next(db, statement);
+}
+
+sqlite3_stmt *db_query(Db *db, const char *sql, const Param *params) {
+  return db_start(db, cache_statement(db, sql), params);
 }
 
 sqlite3_stmt *db_next(Db *db, sqlite3_stmt *row) {

@@ -140,19 +140,27 @@ sqlite3_stmt *schema_load(Db *db) {
   return survey;
 }
 
+bool schema_query_if_unchanged(Db *db, const char *sql, const Param *params, sqlite3_stmt **row) {
+  *row = NULL;
+  if (db->rc || !db->schema.loaded) return false;
+  sqlite3_stmt *statement = cache_statement(db, sql);
+  *row = db_start(db, statement, params);
+  if (!db->rc && !sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_REPREPARE, 0)) return true;
+  db_done(db, *row);
+  *row = NULL;
+  /* A plain error means that the query no longer fits the schema. */
+  if (db->rc == SQLITE_ERROR) db_clear_error(db);
+  return false;
+}
+
 sqlite3_stmt *schema_open(Db *db, const char *base, const char *ledger, const Param *params) {
   if (db->rc) return NULL;
   Schema *schema = &db->schema;
-  if (schema->loaded) {
-    sqlite3_stmt *row = db_query(db, schema->initialised ? ledger : base, params);
-    if (row && !sqlite3_stmt_status(row, SQLITE_STMTSTATUS_REPREPARE, 0)) return row;
-    db_done(db, row);
-    /* A plain error means that the query no longer fits the schema. */
-    if (db->rc == SQLITE_ERROR) db_clear_error(db);
-    if (db->rc) return NULL;
-  }
+  sqlite3_stmt *row = NULL;
+  if (schema_query_if_unchanged(db, schema->initialised ? ledger : base, params, &row)) return row;
+  if (db->rc) return NULL;
   sqlite3_stmt *survey = schema_load(db);
-  sqlite3_stmt *row = db_query(db, schema->initialised ? ledger : base, params);
+  row = db_query(db, schema->initialised ? ledger : base, params);
   db_done(db, survey);
   schema->loaded = !db->rc;
   return row;

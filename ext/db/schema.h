@@ -13,6 +13,10 @@
 PRIVATE sqlite3_stmt *schema_open(Db *db, const char *base, const char *ledger,
                                   const Param *params);
 
+/* Runs a query, and is true unless the schema has changed since it was first prepared. */
+PRIVATE bool schema_query_if_unchanged(Db *db, const char *sql, const Param *params,
+                                       sqlite3_stmt **row);
+
 /* Reads db->schema afresh. The row returned holds the snapshot open until db_done(). */
 PRIVATE sqlite3_stmt *schema_load(Db *db);
 

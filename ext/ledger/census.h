@@ -16,8 +16,9 @@ typedef enum Count {
 /* Starts zeroed but for the ledger, and lives within one statement. */
 typedef struct Census {
   Ledger *ledger;
-  sqlite3_stmt *row; /* NULL at the end */
-  bool opened, initialised;
+  sqlite3_stmt *row;   /* of lop; NULL at the end */
+  sqlite3_stmt *tally; /* of enroll_class, for the last class that was counted */
+  bool initialised;
   unsigned known; /* a bit for each of counts[] */
   i64 counts[COUNT_KINDS];
 } Census;
