@@ -70,7 +70,8 @@ func testBareCalls(t *Trial) {
 	}
 	// Neither a refusal from a snapshot nor a file that had rush mode on opens another way.
 	c.expectRefused(conn, "SELECT enroll('no such class', 's7')")
-	t.exec(conn, "UPDATE enroll_state SET rush = 1, stamp = random()", "PRAGMA busy_timeout = 100")
+	t.exec(conn, "UPDATE enroll_state SET rush = 1, stamp = random()")
+	t.expectRows(conn, "PRAGMA busy_timeout = 100", "100")
 	c.expectRefused(conn, "SELECT enroll('B', 's7')")
 	t.expectRows(conn, "SELECT enroll_can('B', 's7'), enroll_check(), count(*) FROM seats", "enrolled ok 3")
 	c.finish()
