@@ -190,7 +190,8 @@ static bool survives(const Mode *mode, Blow blow, long count) {
   race.mode = mode, race.blow = blow;
   race.blows = race.shared_rounds = 0;
   race.shared->calls = 0;
-  while (race.blows < count) {
+  /* On a busy machine the clients may seldom meet, and the race then goes on until they have. */
+  while (race.blows < count || (mode->rush && !race.shared_rounds && race.blows < 100 * count)) {
     if (!run_term()) return false;
   }
   return true;

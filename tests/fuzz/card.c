@@ -55,7 +55,7 @@ static void make_card(int owner, const char *name) {
   char *database = scratch_path(name);
   owners[owner].handle = open_database(database, CREATE_OR_OPEN, NULL);
   owners[owner].path = allocated(sqlite3_mprintf("%s-enroll", database));
-  if (!segment_queue(&owners[owner].segment, owners[owner].handle))
+  if (!segment_queue(&owners[owner].segment, owners[owner].handle, 0))
     bail_out("no queue for %s", name);
   owners[owner].card = image_read(owners[owner].path);
   sqlite3_free(database);
@@ -72,12 +72,12 @@ static bool can_lead(Queue *queue) {
 
 static void arrive(bool card_is_live) {
   Segment *first = NULL, *second = NULL;
-  Queue *queue = segment_queue(&first, owners[LIVE].handle);
+  Queue *queue = segment_queue(&first, owners[LIVE].handle, 0);
   expect(queue && can_lead(queue), "a newcomer gets a working queue");
   i64 id = segment_id(first);
   expect(id != segment_id(owners[FOREIGN].segment), "another database's queue is never used");
   expect((id == segment_id(owners[LIVE].segment)) == card_is_live, "only a true card is followed");
-  expect(segment_queue(&second, owners[LIVE].handle) && segment_id(second) == id,
+  expect(segment_queue(&second, owners[LIVE].handle, 0) && segment_id(second) == id,
          "the next newcomer joins the first");
   segment_close(first);
   segment_close(second);

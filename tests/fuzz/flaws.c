@@ -24,10 +24,10 @@ int __wrap_sql_count_calls(const char *sql, const char *function) {
 }
 
 /* Mistakes one database for another. */
-Queue *__wrap_segment_queue(Segment **segment, sqlite3 *handle) {
+Queue *__wrap_segment_queue(Segment **segment, sqlite3 *handle, int patience) {
   static sqlite3 *other;
   if (strstr(sqlite3_db_filename(handle, "main"), "other.db")) other = handle;
-  return __real_segment_queue(segment, other ? other : handle);
+  return __real_segment_queue(segment, other ? other : handle, patience);
 }
 
 /* Serves a request that it could not read. */

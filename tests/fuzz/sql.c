@@ -13,10 +13,12 @@ typedef struct Reading {
 } Reading;
 
 static Reading heard;
+static int calls_and_reads_heard;
 
 static int listen(void *unused, int action, const char *first, const char *second,
                   const char *database, const char *trigger) {
   (void)unused, (void)database, (void)trigger;
+  calls_and_reads_heard += action == SQLITE_FUNCTION || action == SQLITE_READ;
   switch (action) {
   case SQLITE_FUNCTION:
     heard.calls |= sqlite3_stricmp(second, "enroll") == 0;
@@ -57,8 +59,11 @@ static void compare_with_sqlite(const char *sql) {
   if (!handle) handle = open_listening();
   sqlite3_stmt *statement = NULL;
   heard = (Reading){0};
+  calls_and_reads_heard = 0;
   if (sqlite3_prepare_v2(handle, sql, -1, &statement, NULL) || !statement) return;
   Reading read = read_text(sqlite3_sql(statement));
+  expect(!sql_is_lone_call(sqlite3_sql(statement), "enroll") || calls_and_reads_heard == 1,
+         "a lone call is all that its statement does");
   expect(read.calls || !heard.calls, "every call is seen");
   expect(read.has_subquery || !heard.has_subquery, "a recursive table is seen");
   expect(read.sets_capacity || !heard.sets_capacity, "every assignment is seen");
