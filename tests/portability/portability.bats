@@ -88,7 +88,7 @@ run_on_conda_sqlite() {
 
 @test "a Windows DLL from mingw-w64 under Wine, from the sources and from the amalgamation" {
   cross_build windows x86_64-w64-mingw32-gcc
-  export WINEPREFIX=$BATS_TEST_TMPDIR/wine WINEDEBUG=-all
+  export TMPDIR=$BATS_TEST_TMPDIR WINEPREFIX=$BATS_TEST_TMPDIR/wine WINEDEBUG=-all
   export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' # no downloads, no desktop menus
   run_suite wine "$OUT/slt.exe" "$OUT/enroll.dll"
   build_amalgamation enroll.dll x86_64-w64-mingw32-gcc -isystem "$OUT/sqlite"
