@@ -39,6 +39,15 @@ static void access_setting(Draft *draft, void *argument) {
   db_done(db, row);
 }
 
+static void require_room_for_rush(Db *db) {
+  if (guard_is_on_dqlite(db)) {
+    db_fail(db, SQLITE_ERROR,
+            "rush mode cannot run on dqlite, where every call is in a transaction");
+  } else if (!guard_journal_mode_is(db, "wal")) {
+    db_fail(db, SQLITE_ERROR, "rush mode needs WAL; run PRAGMA journal_mode=WAL first");
+  }
+}
+
 static Param read_new_value(Db *db, const Setting *setting, sqlite3_value *value) {
   if (sqlite3_value_type(value) == SQLITE_NULL) return as_text(NULL);
   i64 number = 0;
@@ -46,8 +55,8 @@ static Param read_new_value(Db *db, const Setting *setting, sqlite3_value *value
   const char *problem = field_read(db, setting->type, value, &number);
   if (problem) {
     db_fail(db, SQLITE_ERROR, "%s %s %s", setting->key, value_show(db, value, &shown), problem);
-  } else if (number && strcmp(setting->key, "rush") == 0 && !guard_journal_mode_is(db, "wal")) {
-    db_fail(db, SQLITE_ERROR, "rush mode needs WAL; run PRAGMA journal_mode=WAL first");
+  } else if (number && strcmp(setting->key, "rush") == 0) {
+    require_room_for_rush(db);
   }
   return as_integer(number);
 }

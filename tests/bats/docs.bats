@@ -17,6 +17,7 @@ check_lines() {
   check_page page.md
 }
 
+@test "docs: the README" { check_page "$ROOT/README.md"; }
 @test "docs: the guide" { check_page "$ROOT/docs/guide.md"; }
 @test "docs: the Vietnamese quick start" { check_page "$ROOT/docs/bat-dau.md"; }
 @test "docs: importing" { check_page "$ROOT/docs/import.md"; }

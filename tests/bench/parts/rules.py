@@ -10,12 +10,12 @@ from pathlib import Path
 
 import databases
 import setting
-from clients import Requests, Run, expect
+from clients import PATIENCE_SECONDS, Requests, Run, expect
 from databases import ENROLL, INITIALISE, Caller
 from tables import Row, Table, cost, speed
 from workload import Seat, State, Workload, class_id, student_id
 
-COURSES, STUDENTS = 500, 4000  # at 1x; as many students call at 10x
+COURSES, STUDENTS = 500, 4000  # at 1x
 SECTIONS = 4  # of each course: two lectures, then two labs
 COHORTS = ("K66", "K67", "K68", "K69")
 WEEKS = ("2-9,11-18", "2-9,11-18", "2-9", "11-18", None)
@@ -80,8 +80,8 @@ def term(scale: int) -> tuple[Workload, Rows]:
     for number in range(courses):
         add_course(number, draw, rows)
     wishes = [add_student(student_id(n), courses, draw, rows) for n in range(STUDENTS * scale)]
-    callers = draw.sample(wishes, STUDENTS)
-    requests = Requests(request for turn in zip(*callers) for request in turn)
+    draw.shuffle(wishes)
+    requests = Requests(request for turn in zip(*wishes) for request in turn)
     left = {class_id(n): 0 if draw.random() < 0.05 else 40 for n in range(courses * SECTIONS)}
     return Workload(State(left, rows.pop("dangky")), requests, RULE_WORDS), rows
 
@@ -108,40 +108,46 @@ def decision() -> str:
     return re.sub(r"\{permit:(\w+)\}", f"EXISTS ({permit})", sql)
 
 
-def run_side(scale: int, by_hand: bool, many: bool) -> Run:
+def run_side(scale: int, by_hand: bool, many: bool, calls: int | None) -> Run:
     caller = Caller(
         databases.by_hand(True, decision()) if by_hand else ENROLL,
         extension=not by_hand,
         per_transaction=1000 if many else int(by_hand),
     )
     work = term(scale)[0]
-    if not many:
-        work = replace(work, requests=Requests(work.requests[::10]))
-    run = caller.serve(database(scale, by_hand), work)
-    if many:
+    step = len(work.requests) // calls if calls else 1
+    requests = Requests(work.requests[::step])
+    requests.seconds = PATIENCE_SECONDS
+    run = caller.serve(database(scale, by_hand), replace(work, requests=requests))
+    if not calls:
         expect("rules that refused nobody", RULE_WORDS - run.counts.keys(), set())
     return run
 
 
-def row(many: bool) -> Row:
+def row(name: str, many: bool, calls: int | None) -> Row:
     sides, columns, pairs = {}, [], []
-    target = 1.5 if many else None
+    target = None if calls else 1.5
     for scale in (1, 10):
         ours, theirs = f"`enroll()`, {scale}x", f"By hand, {scale}x"
-        sides[ours] = partial(run_side, scale, False, many)
-        sides[theirs] = partial(run_side, scale, True, many)
+        sides[ours] = partial(run_side, scale, False, many, calls)
+        sides[theirs] = partial(run_side, scale, True, many, calls)
         columns.append(speed(f"Against by hand, {scale}x", ours, theirs, at_least=target))
         pairs.append((ours, theirs))
     columns.append(cost("Cost at 10x", pairs[1][0], pairs[0][0], at_most=2))
-    name = "1,000 a transaction" if many else "a commit each"
     return Row(name, sides, columns, rounds=3, agree=pairs)
 
 
 def tables() -> list[Table]:
     method = """Calls a CPU second from a new connection, with rows in every rule table. The term
-        has 2,000 classes and 4,000 students at 1x, ten times both at 10x; in each, 4,000 students
-        with three seats ask for five more. By hand is one prepared statement over indexed tables of
-        parsed meetings, then the writes and the log row, with no savepoint and no triggers. The two
-        sides must give every request the same answer. With a commit each, the sync that both sides
-        pay hides the rules, so the speed target is on the other row."""
-    return [Table("rules", "Every rule on", method, [row(many=True), row(many=False)])]
+        has 2,000 classes and 4,000 students at 1x, and ten times both at 10x. Each student has
+        three seats and asks for five more, 1,000 calls to a transaction. By hand is one prepared
+        statement over indexed tables of parsed meetings, then the writes and the log row, with no
+        savepoint and no triggers. The two sides must give every request the same answer. A
+        connection reads each class's rules when it first meets the class, which the rows with
+        fewer calls show."""
+    rows = [
+        row("the whole term", many=True, calls=None),
+        row("20,000 calls", many=True, calls=20_000),
+        row("2,000 calls, a commit each", many=False, calls=2000),
+    ]
+    return [Table("rules", "Every rule on", method, rows)]
