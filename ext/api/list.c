@@ -51,8 +51,10 @@ int list_read(CodeList *list, sqlite3_value *value, const char *name) {
   Db *db = list->arena.db;
   const char *json = sqlite3_value_type(value) == SQLITE_TEXT ? db_value_text(db, value) : NULL;
   int size = json ? sqlite3_value_bytes(value) : 0, before = list->count;
-  i64 items = size > LIST_BYTES_MAX ? LIST_MAX + 1 : json ? count_items(db, json) : -1;
-  if (items > LIST_MAX) {
+  i64 items = json && size <= LIST_BYTES_MAX ? count_items(db, json) : -1;
+  if (size > LIST_BYTES_MAX) {
+    db_fail(db, SQLITE_TOOBIG, "%s is longer than 2 MiB", name);
+  } else if (items > LIST_MAX) {
     db_fail(db, SQLITE_TOOBIG, "%s has more than %d classes", name, LIST_MAX);
   } else if (items < 0) {
     Shown shown;

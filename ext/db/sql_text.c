@@ -147,12 +147,16 @@ bool sql_updates_from(const char *sql) {
 
 bool sql_assigns(const char *sql, const char *column) {
   int depth = 0;
-  bool starts_assignment = false;
+  bool sets = false, in_target = false, after_distinct = false;
   for (Token token = {.rest = sql}; next_token(&token);) {
-    if (starts_assignment && token_names(&token, column) && *skip_blanks(token.rest) == '=')
-      return true;
+    if (in_target && token_names(&token, column)) return true;
     depth += token_is(&token, "(") - token_is(&token, ")");
-    starts_assignment = depth == 0 && (token_is(&token, "SET") || token_is(&token, ","));
+    if (depth > 0) continue;
+    if (token_is(&token, "SET")) sets = in_target = true;
+    if (token_is(&token, "=")) in_target = false;
+    if (token_is(&token, ",")) in_target = sets;
+    if (token_is(&token, "FROM") && !after_distinct) sets = false;
+    after_distinct = token_is(&token, "DISTINCT");
   }
   return false;
 }

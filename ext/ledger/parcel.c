@@ -30,6 +30,8 @@ size_t parcel_pack(const Request *request, char bytes[QUEUE_REQUEST_MAX]) {
 static const char *unpack_id(Span *rest) {
   const char *id = rest->start, *end = memchr(id, '\0', (size_t)(rest->end - id));
   if (!end || end == id || end - id > ID_MAX) return NULL;
+  Span trimmed = span_trim((Span){id, end});
+  if (trimmed.start != id || trimmed.end != end) return NULL;
   rest->start = end + 1;
   return id;
 }

@@ -26,7 +26,8 @@ static bool skip_letter(Span *text, char letter) {
   bool found = span_skip(text, (const char[]){letter, '\0'});
   while (!found && accented && *accented) found = span_skip(text, *accented++);
   /* Some keyboards write accents as combining marks, U+0300 to U+033F. */
-  while (found && text->end - text->start >= 2 && (unsigned char)*text->start == 0xcc) {
+  while (found && text->end - text->start >= 2 && (unsigned char)text->start[0] == 0xcc &&
+         (text->start[1] & 0xc0) == 0x80) {
     text->start += 2;
   }
   return found;

@@ -176,9 +176,12 @@ static void check_card(Segment *segment, sqlite3 *handle, int patience) {
   i64 until = queue_milliseconds() + smaller(patience, CARD_CHECK_MILLISECONDS / 2);
   /* Whoever has the lock is writing the card, or has been stopped. */
   for (bool locked = false; !follow_card(segment, file, &database);) {
-    if (locked) publish_card(segment, file, &database);
-    if (locked || queue_milliseconds() > until) break;
+    if (locked) {
+      publish_card(segment, file, &database);
+      break;
+    }
     locked = flock(file, LOCK_EX | LOCK_NB) == 0;
+    if (!locked && queue_milliseconds() > until) break;
     if (!locked) sqlite3_sleep(1);
   }
   (void)close(file);
