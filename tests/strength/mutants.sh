@@ -10,16 +10,20 @@ suites=("$@")
 declare -A patience
 tried=0 failed=0
 
+# A suite that is cut short leaves its files behind.
+TMPDIR=$(mktemp -d)
+export TMPDIR
+trap 'rm -rf "$TMPDIR"' EXIT
+
 make_copy() {
   rm -rf "$copy"
-  mkdir -p "$copy/tmp"
+  mkdir -p "$copy"
   cp -R Makefile ./*.md docs ext sql tests "$copy"
 }
 
 # make_there SECONDS TARGET
 make_there() {
-  TMPDIR=$copy/tmp timeout "$1" "${MAKE:-make}" -s -C "$copy" BUILD=build CFLAGS=-O0 "$2" \
-    2>&1 </dev/null
+  timeout "$1" "${MAKE:-make}" -s -C "$copy" BUILD=build CFLAGS=-O0 "$2" 2>&1 </dev/null
 }
 
 # A suite that fails anyway would seem to notice every break.
