@@ -5,7 +5,7 @@
 
 /* Each step along a chain is a cache miss, so grow sooner than uthash would. */
 #undef HASH_BKT_CAPACITY_THRESH
-#define HASH_BKT_CAPACITY_THRESH 6U
+#define HASH_BKT_CAPACITY_THRESH 4U
 
 /* Blind to case. */
 static unsigned map_hash(const char *key, size_t length) {

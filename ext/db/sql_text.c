@@ -74,14 +74,29 @@ static bool opens_bracket(const Token *token) {
   return *skip_blanks(token->rest) == '(';
 }
 
-static bool is_call(const Token *token, const char *function) {
-  return token_names(token, function) && token->quote != '\'' && opens_bracket(token);
+static bool is_call(const Token *token) {
+  return (token->quote ? token->quote != '\'' : is_word_byte(*token->start)) &&
+         opens_bracket(token);
+}
+
+static bool is_call_of(const Token *token, const char *function) {
+  return token_names(token, function) && is_call(token);
+}
+
+bool sql_next_call(const char **sql, char *name, int size) {
+  for (Token token = {.rest = *sql}; next_token(&token);) {
+    if (!is_call(&token)) continue;
+    sqlite3_snprintf(size, name, "%.*s", token.length, token.start);
+    *sql = token.rest;
+    return true;
+  }
+  return false;
 }
 
 int sql_count_calls(const char *sql, const char *function) {
   int calls = 0;
   for (Token token = {.rest = sql ? sql : ""}; next_token(&token);)
-    calls += is_call(&token, function);
+    calls += is_call_of(&token, function);
   return calls;
 }
 
@@ -108,7 +123,7 @@ Subqueries sql_find_subqueries(const char *sql, const char *function) {
     bool opens = opens_subquery(token);
     found.count += opens;
     if (depth || opens) depth += token_is(&token, "(") - token_is(&token, ")");
-    found.have_call = found.have_call || (depth && is_call(&token, function));
+    found.have_call = found.have_call || (depth && is_call_of(&token, function));
   }
   return found;
 }

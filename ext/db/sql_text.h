@@ -7,6 +7,9 @@
 /* How many times a call of this function is written. sql may be NULL. */
 PRIVATE int sql_count_calls(const char *sql, const char *function);
 
+/* Steps past the next name that is followed by a bracket. False at the end. */
+PRIVATE bool sql_next_call(const char **sql, char *name, int size);
+
 /* Whether it is no more than SELECT function(…). Quick, and false of unusual spellings. */
 PRIVATE bool sql_is_lone_call(const char *sql, const char *function);
 

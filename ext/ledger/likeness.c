@@ -32,16 +32,20 @@ static uint64_t mix_flags(Db *db, uint64_t profile) {
 /* A function of the host's in a trigger, CHECK or DEFAULT may say who is calling. */
 static bool calls_the_host(Db *db, const char *schema) {
   static const char sql[] =
-      "SELECT DISTINCT name FROM pragma_function_list"
-      " WHERE ((NOT builtin AND name NOT IN ('enroll_validate', 'enroll_trim', 'enroll_rule_id'))"
-      "  OR name IN ('changes', 'total_changes', 'last_insert_rowid'))"
-      " AND ?1 LIKE '%' || name || '%'";
-  bool calls = sqlite3_strlike("%regexp%", schema, 0) == 0;
-  for (sqlite3_stmt *row = db_query(db, sql, PARAMS(as_text(schema))); row;
-       row = db_next(db, row)) {
-    const char *name = db_text(db, row, 0);
-    calls = calls || (name && sql_count_calls(schema, name));
+      "SELECT name FROM pragma_function_list"
+      " WHERE (NOT builtin AND name NOT IN ('enroll_validate', 'enroll_trim', 'enroll_rule_id'))"
+      " OR name IN ('changes', 'total_changes', 'last_insert_rowid')";
+  Arena arena;
+  arena_init(&arena, db, NULL, 0);
+  Map functions = {&arena, true, NULL};
+  for (sqlite3_stmt *row = db_query(db, sql, NULL); row; row = db_next(db, row)) {
+    map_intern(&functions, db_text(db, row, 0), sizeof(MapNode));
   }
+  bool calls = sqlite3_strlike("%regexp%", schema, 0) == 0;
+  for (char name[ID_SIZE]; !calls && sql_next_call(&schema, name, sizeof name);) {
+    calls = map_find(&functions, name) != NULL;
+  }
+  arena_free(&arena);
   return calls;
 }
 
@@ -121,7 +125,6 @@ bool likeness_of(Ledger *ledger, uint64_t *profile) {
     if (rushing->on) survey_connection(ledger);
     draft_close(&draft);
     connection_has_changed(db);
-
     rushing->known = rushing->on && !db->rc;
     rushing->generation = db->schema.generation;
   }
