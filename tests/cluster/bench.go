@@ -1,4 +1,4 @@
-// Throughput and failover time, beside one file. The clients and requests are the same for both.
+// Throughput and failover time, beside one file. The same Go clients drive both.
 
 package main
 
@@ -28,6 +28,8 @@ type Side struct {
 	start func(*Trial) func() *sql.DB
 	// bare calls need no transaction, and so can be rushed.
 	bare, rush bool
+	// requests is enough to time, and few enough to wait for.
+	requests int
 }
 
 func startFile(t *Trial) func() *sql.DB {
@@ -39,9 +41,9 @@ func startFile(t *Trial) func() *sql.DB {
 }
 
 var sides = []Side{
-	{"One file", startFile, true, false},
-	{"One file, rush mode", startFile, true, true},
-	{"Three nodes", func(t *Trial) func() *sql.DB { return t.startCluster().open }, false, false},
+	{"One file", startFile, true, false, 5000},
+	{"One file, rush mode", startFile, true, true, 10000},
+	{"Three nodes", func(t *Trial) func() *sql.DB { return t.startCluster().open }, false, false, 800},
 }
 
 func (s Sale) sendBare(db *sql.DB, n int) (answer string, err error) {
@@ -57,10 +59,10 @@ func (s Sale) sendBatch(db *sql.DB, n int) (string, error) {
 
 // seatsPerSecond sells every seat, so each request is a durable write.
 func seatsPerSecond(t *Trial, side Side, clients int, batched bool) float64 {
-	sale := Sale{t, 100, 3000}
+	sale := Sale{t, 100, side.requests}
 	seats, send := sale.requests, sale.send
 	if batched {
-		sale.requests = 300
+		sale.requests /= 10
 		seats, send = sale.requests*batchSize, sale.sendBatch
 	} else if side.bare {
 		send = sale.sendBare
@@ -84,7 +86,7 @@ func seatsPerSecond(t *Trial, side Side, clients int, batched bool) float64 {
 
 // outage is the longest wait for an answer in a sale during which a node gets the signal.
 func outage(t *Trial, victim func(*Cluster) *Node, signal syscall.Signal) float64 {
-	sale := Sale{t, 2, 200}
+	sale := Sale{t, 2, 60}
 	c := t.startCluster()
 	t.offer(c.db, sale.classes, sale.requests/sale.classes)
 	node := victim(c)
@@ -96,7 +98,7 @@ func outage(t *Trial, victim func(*Cluster) *Node, signal syscall.Signal) float6
 			longest = wait
 		}
 		return answer, err
-	}, map[int]func(){100: func() { node.signal(signal) }})
+	}, map[int]func(){30: func() { node.signal(signal) }})
 	sale.expectSold(c.db, answers, sale.requests/sale.classes)
 	return longest.Seconds()
 }

@@ -19,6 +19,9 @@ import (
 // AttemptTimeout is how long a leader may stay silent. It must exceed the longest transaction.
 var AttemptTimeout = 3 * time.Second
 
+// Retries slow down, or waiting clients would take the leader's time from the one with the lock.
+const shortestPause, longestPause = 4 * time.Millisecond, 256 * time.Millisecond
+
 // SQLite's primary result codes.
 const (
 	codeAbort = 4
@@ -87,7 +90,7 @@ type Work func(context.Context, *sql.Conn) error
 
 // Transact commits work, trying again while the lock is taken or the cluster has no leader.
 func Transact(ctx context.Context, db *sql.DB, work Work) error {
-	for {
+	for pause := shortestPause; ; {
 		err := attempt(ctx, db, work)
 		if err == nil || !isPassing(err) {
 			return err
@@ -95,7 +98,10 @@ func Transact(ctx context.Context, db *sql.DB, work Work) error {
 		select {
 		case <-ctx.Done():
 			return fmt.Errorf("gave up, and the call may have been applied: %w", err)
-		case <-time.After(time.Duration(rand.Int63n(int64(10 * time.Millisecond)))):
+		case <-time.After(time.Duration(rand.Int63n(int64(pause)))):
+		}
+		if pause < longestPause {
+			pause *= 2
 		}
 	}
 }
