@@ -35,6 +35,8 @@ $(CLUSTER)/enroll-%: ext/cluster/%/main.go $(GO_CLIENT) | cluster-packages
 
 lint-go: cluster-packages
 	@! gofmt -d $(call project_files,'*.go') | grep ''
-	@$(GO) vet $(addprefix ./,$(sort $(dir $(call project_files,'*.go'))))
+	@for folder in $(sort $(dir $(call project_files,'*.go'))); do \
+	  $(GO) vet "$$folder"*.go || exit; \
+	done
 
 -include $(NODE_OBJECTS:.o=.d)
