@@ -68,6 +68,8 @@ func testBareCalls(t *Trial) {
 		c.expectRefused(conn, "SELECT "+step.call)
 		expect(step.call, t.call(c.db, "SELECT "+step.call), step.answer)
 	}
+	_, err := client.Call(t.ctx, c.db, "SELECT enroll_config('rush', 1)")
+	expectError("turning rush mode on", err, "rush mode cannot run on dqlite")
 	// Neither a refusal from a snapshot nor a file that had rush mode on opens another way.
 	c.expectRefused(conn, "SELECT enroll('no such class', 's7')")
 	t.exec(conn, "UPDATE enroll_state SET rush = 1, stamp = random()")
