@@ -10,6 +10,9 @@
 /* How often a waiter looks for a dead leader, an interrupt, or a class that has sold out. */
 enum { TICK_MILLISECONDS = 20 };
 
+/* A leader whose round served this many others leads more rounds, for up to this long. */
+enum { CROWD = 4, TERM_MILLISECONDS = 10 };
+
 typedef struct Rusher {
   Ledger *ledger;
   const Request *request;
@@ -17,8 +20,8 @@ typedef struct Rusher {
   Visit visit;
   int timeout; /* the connection's busy timeout */
   i64 deadline;
-  bool looked;     /* a snapshot has failed to refuse the request */
-  bool for_others; /* the round has a request that is not our own */
+  bool looked; /* a snapshot has failed to refuse the request */
+  int others;  /* requests in the round that are not our own */
   bool committing;
 } Rusher;
 
@@ -70,8 +73,8 @@ static void serve_round(void *argument) {
   draft_open(&draft, ledger, rusher->request->codes[0], rusher->request->student);
   bool profile_is_stale = ledger->rushing.generation != ledger->db.schema.generation;
   for (int slot; !ledger->db.rc && (slot = queue_claim(visit, parcel.bytes, &size)) >= 0;) {
-    rusher->for_others |= slot != visit->slot;
-    if (rusher->for_others && profile_is_stale) spoil_round(&ledger->db);
+    rusher->others += slot != visit->slot;
+    if (rusher->others && profile_is_stale) spoil_round(&ledger->db);
     if (parcel_unpack(&parcel, size)) {
       serve_request(rusher, &draft, slot, &parcel.request);
     } else {
@@ -80,10 +83,34 @@ static void serve_round(void *argument) {
   }
   draft_write(&draft);
   draft_close(&draft);
-  if (!rusher->for_others) return;
+  if (!rusher->others) return;
   receipt_write(ledger, segment_id(ledger->rushing.segment), queue_round(visit));
   rusher->committing = !ledger->db.rc;
   if (rusher->committing) queue_begin_commit(visit);
+}
+
+static void run_round(Rusher *rusher) {
+  Db *db = &rusher->ledger->db;
+  rusher->others = 0;
+  rusher->committing = false;
+  guard_run(db, serve_round, rusher);
+  /* An error from the commit itself does not say whether it happened; the receipt will. */
+  if (!db->rc || !rusher->committing) queue_end_round(&rusher->visit, !db->rc);
+}
+
+/*
+** In a crowd the leader keeps its own caller waiting a little and serves on, because any other
+** connection would start with an empty page cache. It waits for no lock, and no error is its own.
+*/
+static void serve_the_crowd(Rusher *rusher) {
+  Db *db = &rusher->ledger->db;
+  i64 until = smaller(queue_milliseconds() + TERM_MILLISECONDS, rusher->deadline);
+  db_check(db, sqlite3_busy_timeout(db->handle, 0));
+  while (!db->rc && rusher->others >= CROWD && queue_milliseconds() < until &&
+         queue_can_serve_head(&rusher->visit)) {
+    run_round(rusher);
+  }
+  db_clear_error(db);
 }
 
 /* Each of the next three returns true if the call is over, with an answer or an error. */
@@ -95,13 +122,13 @@ static bool lead_round(Rusher *rusher) {
     run_own_request(rusher);
     return true;
   }
-  rusher->for_others = rusher->committing = false;
   spend_timeout(rusher);
-  guard_run(db, serve_round, rusher);
-  /* An error from the commit itself does not say whether it happened; the receipt will. */
-  if (!db->rc || !rusher->committing) queue_end_round(visit, !db->rc);
-  if (!db->rc) return false;
-  bool is_ours = !rusher->for_others || db->rc == SQLITE_INTERRUPT;
+  run_round(rusher);
+  if (!db->rc) {
+    serve_the_crowd(rusher);
+    return false;
+  }
+  bool is_ours = !rusher->others || db->rc == SQLITE_INTERRUPT;
   if (is_ours && queue_withdraw(visit)) return true;
   db_clear_error(db);
   return false;

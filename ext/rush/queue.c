@@ -154,6 +154,11 @@ static bool may_serve(const Visit *visit, int slot) {
          (!queue_is_alone(visit) && visit->queue->slots[slot].profile == visit->profile);
 }
 
+bool queue_can_serve_head(const Visit *visit) {
+  int head = find_head(visit);
+  return head >= 0 && may_serve(visit, head);
+}
+
 static unsigned own_state(const Visit *visit) {
   return visit->queue->standby[visit->slot].state;
 }
@@ -165,8 +170,7 @@ static Turn try_to_lead(Visit *visit) {
   if (!try_lock(&queue->lead)) return TURN_WAITED;
   if (queue->phase == ROUND_COMMITTING) return TURN_RECOVER;
   if (queue->phase != ROUND_NONE || own_state(visit) == SLOT_CLAIMED) queue_end_round(visit, false);
-  int head = own_state(visit) == SLOT_WAITING ? find_head(visit) : -1;
-  if (head >= 0 && may_serve(visit, head)) return TURN_LEAD;
+  if (own_state(visit) == SLOT_WAITING && queue_can_serve_head(visit)) return TURN_LEAD;
   queue_step_down(visit);
   return own_state(visit) == SLOT_ANSWERED ? TURN_ANSWERED : TURN_WAITED;
 }

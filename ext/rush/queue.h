@@ -50,6 +50,7 @@ PRIVATE Turn queue_await(Visit *visit, int milliseconds);
 PRIVATE bool queue_withdraw(Visit *visit);
 PRIVATE bool queue_is_claimed(const Visit *visit);
 PRIVATE bool queue_is_alone(const Visit *visit);
+PRIVATE bool queue_can_serve_head(const Visit *visit);
 
 PRIVATE void queue_read_answer(const Visit *visit, void *answer, size_t size);
 PRIVATE void queue_leave(Visit *visit);

@@ -4,8 +4,6 @@ HOSTS := $(BUILD)/hosts
 EXAMPLES := tests/hosts/examples
 NODE_MODULES := $(HOSTS)/node/node_modules
 JDBC := /usr/share/java/sqlite-jdbc.jar
-GO := GO111MODULE=off GOPATH=/usr/share/gocode GOFLAGS=-tags=libsqlite3 \
-  GOCACHE=$(abspath $(HOSTS))/go-cache go
 
 .PHONY: test-packages test-languages test-tools lint-python-types lint-node lint-examples \
   installed-loaders
