@@ -7,17 +7,22 @@ COVERAGE_BUILD := $(BUILD)/coverage
 STRENGTH_SUITES := test-api test-slt test-sweep test-crash test-rush test-bats test-sim \
   test-races-wal
 
-.PHONY: coverage mutants test-breaks-apply
-FULL_SUITES += test-breaks-apply
+.PHONY: coverage mutants test-coverage test-breaks-apply
+FULL_SUITES += test-coverage test-breaks-apply
 
 # The flags go in CPPFLAGS and LDFLAGS, which the rush stories' own build also takes.
 coverage: toolchain
 	@$(NEED) gcovr
-	@mkdir -p $(COVERAGE_BUILD) && find $(COVERAGE_BUILD) -name '*.gcda' -delete
-	@$(MAKE) test QUICK_SUITES='$(STRENGTH_SUITES)' BUILD=$(COVERAGE_BUILD) CC=gcc CFLAGS=-O0 \
+	@rm -rf $(COVERAGE_BUILD)
+	@$(MAKE) test QUICK_SUITES='$(STRENGTH_SUITES)' DATA= BUILD=$(COVERAGE_BUILD) CC=gcc CFLAGS=-O0 \
 	  CPPFLAGS='--coverage -fprofile-update=atomic' LDFLAGS='--coverage -Wl,--exclude-libs,ALL'
 	@gcovr --filter ext/ --print-summary --fail-under-line 95 --fail-under-branch 85 \
 	  --html-details $(COVERAGE_BUILD)/index.html --txt - $(COVERAGE_BUILD)
+
+# One test, so that the total does not count those of the suites again.
+test-coverage:
+	@report=$$($(MAKE) coverage 2>&1); status=$$?; \
+	  printf '%s\n' "$$report" | sed '/^ok /d; s/^/# /'; [ $$status = 0 ] && echo 'ok - coverage'
 
 mutants: toolchain
 	@MAKE='$(MAKE)' tests/strength/mutants.sh $(BUILD)/mutants '$(BREAK)' $(STRENGTH_SUITES)
