@@ -68,6 +68,22 @@ static void leader_dies(int step) {
   expect_true_answers(round, steps[step].seated);
 }
 
+static void leader_dies_after_an_earlier_round(int unused) {
+  (void)unused;
+  Client *first = client_start("SV08"), *second = client_start("SV09");
+  take_lead(first, NULL);
+  queue_up(second, NULL);
+  resume(first);
+  EXPECT_ANSWER(first, "enrolled");
+  EXPECT_ANSWER(second, "enrolled");
+  Round round = gather();
+  resume_followers(round);
+  advance_to(round.leader, SYNCED, 1);
+  client_kill(round.leader);
+  EXPECT_ANSWER(round.winner, "enrolled");
+  expect_true_answers(round, "SV08 SV09 " LOST);
+}
+
 static void leader_dies_before_the_lock(int unused) {
   (void)unused;
   Round round = gather();
@@ -197,6 +213,7 @@ void death_stories(void) {
   story(leader_dies_before_the_lock, 0, "the leader is killed before it has the write lock");
   for (int i = 0; i < LENGTH(steps); i++)
     story(leader_dies, i, "the leader is killed %s", steps[i].name);
+  story(leader_dies_after_an_earlier_round, 0, "an earlier round's receipt proves no later round");
   story(follower_dies_unclaimed, 0, "a follower killed while waiting is not served");
   story(follower_dies_claimed, COMMITTING, "a follower is killed once claimed");
   story(follower_dies_claimed, STEPPING_DOWN, "a follower is killed once answered");

@@ -43,6 +43,24 @@ static void last_seat_to_the_earliest(int threads) {
   EXPECT_SEATED(leader, "SV01 SV03");
 }
 
+/* SV00 leaves LAST by moving to another class of its course, which no request calls a drop. */
+static void waiter_of_the_same_round(int unused) {
+  (void)unused;
+  Client *waiter = client_start("SV01"), *mover = client_start("SV00");
+  Client *late = client_start("SV02");
+  RUN(mover, "INSERT INTO enroll_section(lop, course) VALUES('A', 'MI1'), ('LAST', 'MI1');"
+             "SELECT enroll('LAST', 'SV00')");
+  take_lead(waiter, "SELECT enroll_wait('LAST', 'SV01')");
+  queue_up(mover, "SELECT enroll_wait('A', 'SV00')");
+  queue_up(late, "SELECT enroll('LAST', 'SV02', 'r2')");
+  resume(waiter);
+  EXPECT_ANSWER(waiter, "waitlisted");
+  EXPECT_ANSWER(mover, "enrolled");
+  EXPECT_ANSWER(late, "full");
+  EXPECT(mover->passed[SEATED] == 1);
+  EXPECT_SQL(late, "SELECT sinh_vien FROM dangky WHERE lop = 'LAST'", "SV01");
+}
+
 static void no_answer_before_commit(int threads) {
   stage->threads = threads;
   Client *leader = client_start("SV01"), *winner = client_start("SV02");
@@ -188,6 +206,7 @@ void sharing_stories(void) {
   stories_for(false);
   stories_for(true);
   story(judged_by_the_time_of_the_call, 0, "a call is never judged by a clock from before it");
+  story(waiter_of_the_same_round, 0, "a seat freed in a round goes to a waiter of the same round");
   story(switched_on_and_off, 0, "open connections follow the setting");
   story(no_background_thread, 0, "a round starts no thread");
   story(needs_wal, 0, "without WAL the setting is refused and nothing is queued");
