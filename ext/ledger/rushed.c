@@ -25,10 +25,10 @@ typedef struct Rusher {
   bool committing;
 } Rusher;
 
-/* SQLite's wait for the write lock gets what the queue has left of the timeout. */
-static void spend_timeout(Rusher *rusher) {
+/* Time spent in the queue counts against SQLite's wait for the write lock. */
+static void wait_for_lock_until(Rusher *rusher, i64 deadline) {
   Db *db = &rusher->ledger->db;
-  i64 left = larger(0, rusher->deadline - queue_milliseconds());
+  i64 left = larger(0, deadline - queue_milliseconds());
   db_check(db, sqlite3_busy_timeout(db->handle, (int)left));
 }
 
@@ -38,7 +38,7 @@ static void restore_timeout(Rusher *rusher) {
 }
 
 static void run_own_request(Rusher *rusher) {
-  spend_timeout(rusher);
+  wait_for_lock_until(rusher, rusher->deadline);
   ledger_change_under_lock(rusher->ledger, rusher->request, rusher->answer);
 }
 
@@ -105,7 +105,7 @@ static void run_round(Rusher *rusher) {
 static void serve_the_crowd(Rusher *rusher) {
   Db *db = &rusher->ledger->db;
   i64 until = smaller(queue_milliseconds() + TERM_MILLISECONDS, rusher->deadline);
-  db_check(db, sqlite3_busy_timeout(db->handle, 0));
+  wait_for_lock_until(rusher, 0);
   while (!db->rc && rusher->others >= CROWD && queue_milliseconds() < until &&
          queue_can_serve_head(&rusher->visit)) {
     run_round(rusher);
@@ -115,18 +115,38 @@ static void serve_the_crowd(Rusher *rusher) {
 
 /* Each of the next three returns true if the call is over, with an answer or an error. */
 
+/* A request that would be refused need not wait. Looking also notices an interrupt. */
+static bool give_up_if_refused(Rusher *rusher) {
+  Db *db = &rusher->ledger->db;
+  rusher->looked = true;
+  if (rusher->request->id) db_integer(db, "SELECT 0", NULL);
+  bool refused = ledger_refuses_from_snapshot(rusher->ledger, rusher->request, rusher->answer);
+  if ((refused || db->rc) && queue_withdraw(&rusher->visit)) return true;
+  db_clear_error(db);
+  return false;
+}
+
 static bool lead_round(Rusher *rusher) {
   Db *db = &rusher->ledger->db;
   Visit *visit = &rusher->visit;
-  if (queue_is_alone(visit) && queue_withdraw(visit)) {
-    run_own_request(rusher);
-    return true;
+  if (queue_is_alone(visit)) {
+    if (!rusher->looked && give_up_if_refused(rusher)) return true;
+    if (queue_withdraw(visit)) {
+      run_own_request(rusher);
+      return true;
+    }
   }
-  spend_timeout(rusher);
+  /* While the lock is free, deciding under it is quicker than looking first. */
+  bool waits = rusher->looked;
+  wait_for_lock_until(rusher, waits ? rusher->deadline : 0);
   run_round(rusher);
   if (!db->rc) {
     serve_the_crowd(rusher);
     return false;
+  }
+  if (!waits && (db->rc & 0xff) == SQLITE_BUSY) {
+    db_clear_error(db);
+    return give_up_if_refused(rusher);
   }
   bool is_ours = !rusher->others || db->rc == SQLITE_INTERRUPT;
   if (is_ours && queue_withdraw(visit)) return true;
@@ -137,13 +157,13 @@ static bool lead_round(Rusher *rusher) {
 static bool recover_round(Rusher *rusher) {
   Ledger *ledger = rusher->ledger;
   Visit *visit = &rusher->visit;
+  if (!rusher->looked && give_up_if_refused(rusher)) return true;
   if (queue_is_claimed(visit)) {
     restore_timeout(rusher);
   } else {
-    spend_timeout(rusher);
+    wait_for_lock_until(rusher, rusher->deadline);
   }
   bool committed = receipt_resolve(ledger, segment_id(ledger->rushing.segment), queue_round(visit));
-
   if (!ledger->db.rc) {
     queue_end_round(visit, committed);
     return false;
@@ -155,17 +175,6 @@ static bool recover_round(Rusher *rusher) {
     return true;
   }
   db_clear_error(&ledger->db);
-  return false;
-}
-
-/* A request that would be refused need not wait. Looking also notices an interrupt. */
-static bool give_up_if_refused(Rusher *rusher) {
-  Db *db = &rusher->ledger->db;
-  rusher->looked = true;
-  if (rusher->request->id) db_integer(db, "SELECT 0", NULL);
-  bool refused = ledger_refuses_from_snapshot(rusher->ledger, rusher->request, rusher->answer);
-  if ((refused || db->rc) && queue_withdraw(&rusher->visit)) return true;
-  db_clear_error(db);
   return false;
 }
 
@@ -190,8 +199,7 @@ static bool take_turn(Rusher *rusher) {
     run_own_request(rusher);
     return true;
   }
-  bool over = (!rusher->looked && give_up_if_refused(rusher)) ||
-              (turn == TURN_LEAD ? lead_round(rusher) : recover_round(rusher));
+  bool over = turn == TURN_LEAD ? lead_round(rusher) : recover_round(rusher);
   queue_step_down(visit);
   return over;
 }

@@ -29,6 +29,7 @@ SIZES = {
 @cache
 def workload(shape: str, count: int, seconds: int) -> Workload:
     if shape == SELL_OUT:  # served to its end, since the refusals come last
+        count *= seconds
         return scattered(count, classes=50, seats_each=count // 10 // 50)
     work = scattered(count, classes=1 if shape == HOT else 1000, seats_each=count)
     work.requests.seconds = seconds
