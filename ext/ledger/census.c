@@ -74,13 +74,15 @@ static bool find_tally(Census *census, const char *code) {
       "SELECT lop, CASE WHEN held <> 0 THEN NULL WHEN enrolled >= capacity THEN 0"
       "  WHEN waiting = 0 THEN capacity - enrolled END, capacity, enrolled, waiting"
       " FROM main.enroll_class WHERE lop >= ?1"
-      "  AND (SELECT format FROM main.enroll_state) = ?2 ORDER BY lop";
+      "  AND coalesce(?2, (SELECT format FROM main.enroll_state)) = ?3 ORDER BY lop";
   Db *db = &census->ledger->db;
   if (census->tally) census->tally = db_next(db, census->tally);
   if (tally_is_of(census, code)) return true;
   db_done(db, census->tally);
-  census->tally =
-      db_query(db, sql, PARAMS(as_value(census_code(census)), as_integer(LEDGER_FORMAT)));
+  census->tally = db_query(
+      db, sql,
+      PARAMS(as_value(census_code(census)), as_nonzero(census->format), as_integer(LEDGER_FORMAT)));
+  if (census->tally) census->format = LEDGER_FORMAT;
   return tally_is_of(census, code);
 }
 

@@ -19,6 +19,7 @@ typedef struct Census {
   sqlite3_stmt *row;   /* of lop; NULL at the end */
   sqlite3_stmt *tally; /* of enroll_class, for the last class that was counted */
   bool initialised;
+  int format;     /* 0 until it has been checked */
   unsigned known; /* a bit for each of counts[] */
   i64 counts[COUNT_KINDS];
 } Census;
