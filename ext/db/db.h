@@ -91,6 +91,9 @@ PRIVATE void db_explain(Db *db, const char *format, ...);
 PRIVATE bool db_check(Db *db, int rc);
 PRIVATE void db_clear_error(Db *db);
 
+/* That of the main database. NULL only after an error. */
+PRIVATE sqlite3_vfs *db_vfs(Db *db);
+
 /* Ends a string, which the caller frees. NULL only after an error. */
 PRIVATE char *db_finish_string(Db *db, sqlite3_str *string);
 

@@ -7,12 +7,11 @@
 static const char vfs_prefix[] = "dqlite-";
 
 bool guard_is_on_dqlite(Db *db) {
-  sqlite3_vfs *vfs = NULL;
-  db_check(db, sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_VFS_POINTER, &vfs));
+  sqlite3_vfs *vfs = db_vfs(db);
   return vfs && strncmp(vfs->zName, vfs_prefix, sizeof vfs_prefix - 1) == 0;
 }
 
-/* dqlite runs a statement without columns only by Exec, and in one step, which includes its commit. */
+/* dqlite runs a statement without columns only by Exec, in one step that includes its commit. */
 static bool is_under_plain_write(sqlite3 *handle) {
   for (sqlite3_stmt *caller = NULL; (caller = sqlite3_next_stmt(handle, caller));) {
     if (sqlite3_stmt_busy(caller) && !sqlite3_stmt_readonly(caller)) {

@@ -45,6 +45,12 @@ void db_clear_error(Db *db) {
   db->rc = SQLITE_OK;
 }
 
+sqlite3_vfs *db_vfs(Db *db) {
+  sqlite3_vfs *vfs = NULL;
+  db_check(db, sqlite3_file_control(db->handle, NULL, SQLITE_FCNTL_VFS_POINTER, &vfs));
+  return vfs;
+}
+
 char *db_finish_string(Db *db, sqlite3_str *string) {
   db_check(db, sqlite3_str_errcode(string));
   char *text = sqlite3_str_finish(string);

@@ -53,7 +53,7 @@ bool guard_journal_mode_is(Db *db, const char *mode) {
 /* A pragma is compiled at every use, so ask it only when no open journal or WAL answers for it. */
 static bool has_journal(Db *db) {
   sqlite3_file *journal = NULL;
-  db_check(db, sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_JOURNAL_POINTER, &journal));
+  db_check(db, sqlite3_file_control(db->handle, NULL, SQLITE_FCNTL_JOURNAL_POINTER, &journal));
   return (journal && journal->pMethods) || !guard_journal_mode_is(db, "off");
 }
 

@@ -176,6 +176,7 @@ PRIVATE Place *place_find(Draft *draft, Class *lop, Student *student);
 
 /* The same without asking the database. */
 PRIVATE Place *place_make(Draft *draft, Class *lop, Student *student);
+PRIVATE Place *place_of_row(Draft *draft, Class *lop, sqlite3_stmt *student_first);
 PRIVATE void place_learn_seat(Place *place, bool seated);
 PRIVATE bool place_has_row(Db *db, const Place *place);
 

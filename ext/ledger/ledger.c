@@ -10,9 +10,8 @@
 i64 ledger_now(Ledger *ledger) {
   if (ledger->clock_fixed) return ledger->clock;
   Db *db = &ledger->db;
-  sqlite3_vfs *vfs = NULL;
+  sqlite3_vfs *vfs = db_vfs(db);
   i64 milliseconds = UNIX_EPOCH_MILLISECONDS;
-  db_check(db, sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_VFS_POINTER, &vfs));
   if (!vfs || vfs->iVersion < 2 || !vfs->xCurrentTimeInt64) vfs = sqlite3_vfs_find(NULL);
   if (vfs->iVersion < 2 || !vfs->xCurrentTimeInt64 || vfs->xCurrentTimeInt64(vfs, &milliseconds)) {
     db_fail(db, SQLITE_ERROR, "the VFS cannot tell the time; set it with enroll_clock()");

@@ -90,8 +90,7 @@ static void survey_connection(Ledger *ledger) {
   Db *db = &ledger->db;
   Rushing *rushing = &ledger->rushing;
   const Schema *schema = &db->schema;
-  sqlite3_vfs *vfs = NULL;
-  db_check(db, sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_VFS_POINTER, &vfs));
+  sqlite3_vfs *vfs = db_vfs(db);
   rushing->eligible = vfs && schema->initialised && !schema->temp_triggers &&
                       !db_integer(db, "PRAGMA query_only", NULL) &&
                       guard_journal_mode_is(db, "wal");

@@ -22,6 +22,10 @@ Place *place_make(Draft *draft, Class *lop, Student *student) {
   return *link = place;
 }
 
+Place *place_of_row(Draft *draft, Class *lop, sqlite3_stmt *student_first) {
+  return place_make(draft, lop, student_find(draft, db_text(draft->db, student_first, 0)));
+}
+
 void place_learn_seat(Place *place, bool seated) {
   if (!place || place->seat_known) return;
   place->seat_known = true;

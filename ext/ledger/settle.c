@@ -31,7 +31,7 @@ void settle_expiries(Draft *draft, Class *lop) {
   for (sqlite3_stmt *row =
            db_query(db, sql, PARAMS(as_text(class_code(lop)), as_integer(draft->now)));
        row; row = db_next(db, row)) {
-    Place *place = place_make(draft, lop, student_find(draft, db_text(db, row, 0)));
+    Place *place = place_of_row(draft, lop, row);
     if (!place || !place->expires_at) continue;
     place_log(draft, place, "expired", NULL);
     place_end_claim(draft, place);

@@ -78,7 +78,7 @@ void student_load_roster(Draft *draft, Class *lop, i64 limit) {
     /* An id is text, so it equals no blob, and a number only in a numeric column. */
     int type = sqlite3_column_type(row, 0);
     if (type == SQLITE_BLOB || (type != SQLITE_TEXT && !numeric)) continue;
-    place_learn_seat(place_make(draft, lop, student_find(draft, db_text(db, row, 0))), true);
+    place_learn_seat(place_of_row(draft, lop, row), true);
   }
   lop->roster_loaded = !row;
   db_done(db, row);

@@ -1,12 +1,13 @@
-/* enroll_sweep() and enroll_repair(): the two calls that visit every class. */
+/* enroll_sweep() and enroll_repair(): the two calls that range over the classes. */
 #include "ledger/audit.h"
 #include "ledger/draft.h"
 
 static void sweep_classes(Draft *draft, void *settled) {
   static const char sql[] =
-      "SELECT l.ma FROM main.enroll_class c CROSS JOIN main.lop l ON l.ma = c.lop"
-      " WHERE (c.waiting > 0 AND l.con_lai > 0) OR (c.held > 0 AND EXISTS("
-      "   SELECT 1 FROM main.enroll_claim h WHERE h.lop = c.lop AND h.expires_at <= ?1))"
+      "SELECT l.ma FROM main.enroll_class c INDEXED BY enroll_class_claimed"
+      " CROSS JOIN main.lop l ON l.ma = c.lop WHERE (c.held > 0 OR c.waiting > 0)"
+      " AND ((c.waiting > 0 AND l.con_lai > 0) OR (c.held > 0 AND EXISTS("
+      "   SELECT 1 FROM main.enroll_claim h WHERE h.lop = c.lop AND h.expires_at <= ?1)))"
       " ORDER BY c.lop";
   if (!draft_require_init(draft, "a sweep")) return;
   Db *db = draft->db;

@@ -64,7 +64,7 @@ static void load_rechecks(Draft *draft, Class *lop) {
   for (sqlite3_stmt *row =
            db_query(db, sql, PARAMS(as_text(class_code(lop)), as_integer(draft->now)));
        row; row = db_next(db, row)) {
-    Place *place = place_make(draft, lop, student_find(draft, db_text(db, row, 0)));
+    Place *place = place_of_row(draft, lop, row);
     if (!place || !place->ticket || place->recheck_at > draft->now) continue;
     place_recheck_at(draft, place, 0);
     reconsider(draft, place);
@@ -142,7 +142,7 @@ static bool examine_next(Draft *draft, Class *lop) {
   sqlite3_stmt *row = db_query(db, sql, PARAMS(as_text(class_code(lop)), as_integer(from)));
   if (!row) return false;
   *(only_kept ? &bookmark->kept : &bookmark->open) = sqlite3_column_int64(row, 1);
-  Place *place = place_make(draft, lop, student_find(draft, db_text(db, row, 0)));
+  Place *place = place_of_row(draft, lop, row);
   db_done(db, row);
   class_touch_row(draft, lop);
   if (place && place->ticket) examine(draft, place);

@@ -24,6 +24,9 @@ CREATE TABLE IF NOT EXISTS main.enroll_class(
   reserve_use BLOB                        -- seats taken by each cohort that has a reserve
 ) WITHOUT ROWID;
 
+CREATE INDEX IF NOT EXISTS main.enroll_class_claimed ON enroll_class(lop)
+  WHERE held > 0 OR waiting > 0;
+
 -- A hold (expires_at) or a place in a queue (ticket).
 CREATE TABLE IF NOT EXISTS main.enroll_claim(
   sinh_vien  {student_id} NOT NULL,
