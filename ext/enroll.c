@@ -12,10 +12,10 @@ enum { OLDEST_SQLITE = 3034000 };
 
 static const Function functions[] = {
     {"enroll", 2, 3, WRITES, sql_enroll},
-    {"unenroll", 2, 3, WRITES, sql_unenroll},
-    {"enroll_swap", 3, 4, WRITES, sql_enroll_swap},
+    {"unenroll", 2, 3, DROPS, sql_unenroll},
+    {"enroll_swap", 3, 4, DROPS, sql_enroll_swap},
     {"enroll_all", 2, 3, WRITES, sql_enroll_all},
-    {"enroll_change", 3, 4, WRITES, sql_enroll_change},
+    {"enroll_change", 3, 4, DROPS, sql_enroll_change},
     {"enroll_hold", 3, 4, WRITES, sql_enroll_hold},
     {"enroll_wait", 2, 3, WRITES, sql_enroll_wait},
     {"enroll_can", 2, 2, READS, sql_enroll_can},
@@ -74,6 +74,7 @@ static int register_function(sqlite3 *handle, Registration *registration) {
       [READS] = 0,
       [SETS] = SQLITE_DIRECTONLY,
       [WRITES] = SQLITE_DIRECTONLY,
+      [DROPS] = SQLITE_DIRECTONLY,
   };
   const Function *function = registration->function;
   int rc = SQLITE_OK;

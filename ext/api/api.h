@@ -23,7 +23,8 @@ typedef enum Effect {
   TIDIES, /* a value for our own triggers */
   READS,  /* the database or the connection */
   SETS,   /* the connection alone */
-  WRITES
+  WRITES,
+  DROPS /* writes, and gives up the seats that it is told to */
 } Effect;
 
 typedef struct Function {
@@ -78,6 +79,20 @@ PRIVATE int caller_count_written(Db *db, const char *function);
 
 /* The next statement that is running and calls the function, if one is given. Start from NULL. */
 PRIVATE sqlite3_stmt *caller_next(Db *db, sqlite3_stmt *statement, const char *function);
+
+/* Refuses `old.table` where old is attached: SQLite would ignore the name and use main's. */
+PRIVATE void caller_check_schema_name(Db *db, const char *table);
+
+/* caller_plan.c */
+
+PRIVATE bool caller_is_compound(Call *call);
+PRIVATE bool caller_wrote_every_site(Call *call);
+
+/* Whether the call is written in a subquery that SQLite may have merged into a join. */
+PRIVATE bool caller_may_join_the_call(Call *call);
+
+/* Whether it may come upon seats or holds that are given out while it runs. */
+PRIVATE bool caller_walks_a_roster(Call *call);
 
 /* repeats.c */
 

@@ -7,7 +7,7 @@ void call_dispatch(sqlite3_context *context, int argc, sqlite3_value **argv) {
   const Function *function = registration->function;
   Db *db = &connection->ledger.db;
   Call call = {context, function, connection, &connection->ledger, db, argc, argv};
-  if (function->effect == WRITES) caller_check_function(&call);
+  if (function->effect >= WRITES) caller_check_function(&call);
   if (!db->rc) function->run(&call);
   if (!db->rc) return;
   if (function->effect >= READS) connection->last_answer.outcome = OUTCOME_NONE;

@@ -42,8 +42,17 @@ int caller_count_written(Db *db, const char *function) {
   return written;
 }
 
-static bool is_named_by_caller(Call *call) {
-  return repeats_has_seen(call) || caller_count_written(call->db, call->function->name);
+/* SELECT unenroll(lop, sinh_vien) FROM dangky would go on to drop the waiters that it promotes. */
+static void refuse_dropping_the_promoted(Call *call) {
+  if (call->function->effect != DROPS ||
+      sqlite3_txn_state(call->db->handle, "main") == SQLITE_TXN_NONE ||
+      !ledger_has_waiters(call->ledger) || !caller_walks_a_roster(call)) {
+    return;
+  }
+  db_fail(
+      call->db, SQLITE_ERROR,
+      "this statement reads seats or holds while it frees them, and could drop the waiters it promotes, so "
+      "nothing was changed; read them first, with WITH r AS MATERIALIZED (SELECT …) or into a temp table");
 }
 
 void caller_check_function(Call *call) {
@@ -60,15 +69,30 @@ void caller_check_function(Call *call) {
     last = caller;
   }
   if (running == 1 && sql_is_lone_call(sqlite3_sql(last), call->function->name)) return;
-  if (call->ledger->open_drafts || !is_named_by_caller(call)) {
+  bool first = !repeats_has_seen(call);
+  if (call->ledger->open_drafts || (first && !caller_count_written(db, call->function->name))) {
     db_fail(db, SQLITE_ERROR,
             "unsafe use from the file's schema (a view, trigger, CHECK or generated column), so "
             "nothing was changed; call it directly from a SELECT");
   }
+  if (first) refuse_dropping_the_promoted(call);
   repeats_check(call);
 }
 
+void caller_check_schema_name(Db *db, const char *table) {
+  for (sqlite3_stmt *caller = NULL; (caller = next_running(db, caller));) {
+    const char *sql = sqlite3_sql(caller);
+    for (char name[ID_SIZE]; sql && sql_next_qualifier(&sql, table, name, sizeof name);) {
+      if (sqlite3_stricmp(name, "main") == 0 || sqlite3_db_readonly(db->handle, name) < 0) continue;
+      db_fail(db, SQLITE_ERROR,
+              "%s.%s would show and change main, not %s; open that file by itself", name, table,
+              name);
+    }
+  }
+}
+
 const char *caller_check_table(Db *db, const char *table) {
+  caller_check_schema_name(db, table);
   const char *writer = NULL;
   for (sqlite3_stmt *caller = NULL; (caller = next_running(db, caller));) {
     if (sqlite3_stmt_readonly(caller)) continue;

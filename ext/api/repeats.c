@@ -13,7 +13,6 @@
 #include "api/api.h"
 
 #include "db/hash.h"
-#include "db/sql_text.h"
 
 /* With a negative key, auxiliary data belongs to the whole run of the statement. */
 enum { RUN_KEY = -0x656e726f };
@@ -75,63 +74,6 @@ static void *note(Map *map, uint64_t number, size_t size) {
   return map_intern(map, key, size);
 }
 
-/* The statements that name the function, or all that are running if it is in a temp view. */
-static sqlite3_stmt *next_caller(Call *call, sqlite3_stmt *statement) {
-  const char *name = call->function->name;
-  return caller_next(call->db, statement, caller_next(call->db, NULL, name) ? name : NULL);
-}
-
-/* How many rows of the callers' EXPLAIN output have this in a column. */
-static int count_explained(Call *call, const char *explain, int column, const char *pattern) {
-  Db *db = call->db;
-  int count = 0;
-  for (sqlite3_stmt *caller = NULL; (caller = next_caller(call, caller));) {
-    sqlite3_stmt *row = db_prepare(db, "%s %s", explain, sqlite3_sql(caller));
-    while (db_step(db, row)) {
-      const char *text = db_text(db, row, column);
-      count += text && sqlite3_strglob(pattern, text) == 0;
-    }
-    sqlite3_finalize(row);
-  }
-  return count;
-}
-
-static int count_in_plan(Call *call, const char *pattern) {
-  return count_explained(call, "EXPLAIN QUERY PLAN", 3, pattern);
-}
-
-/* A temp view counts as one. */
-static Subqueries find_subqueries(Call *call) {
-  const char *name = call->function->name;
-  bool in_view = !caller_next(call->db, NULL, name);
-  Subqueries all = {in_view, in_view};
-  for (sqlite3_stmt *caller = NULL; (caller = next_caller(call, caller));) {
-    Subqueries found = sql_find_subqueries(sqlite3_sql(caller), name);
-    all = (Subqueries){all.count + found.count, all.have_call || found.have_call};
-  }
-  return all;
-}
-
-/* Whether every site is a call that the user wrote. A subquery can drop a call to hide a copy. */
-static bool sites_are_all_written(Call *call) {
-  if (find_subqueries(call).have_call) return false;
-  const char *name = call->function->name;
-  char site[64];
-  sqlite3_snprintf(sizeof site, site, "%s(*)", name);
-  return count_explained(call, "EXPLAIN", 5, site) == caller_count_written(call->db, name);
-}
-
-static bool may_be_merged_into_join(Call *call) {
-  Subqueries subqueries = find_subqueries(call);
-  if (!subqueries.have_call) return false;
-  int kept_apart = count_in_plan(call, "MATERIALIZE*") + count_in_plan(call, "CO-ROUTINE*") +
-                   count_in_plan(call, "*SCALAR SUBQUERY*") +
-                   count_in_plan(call, "*LIST SUBQUERY*");
-  int loops = count_in_plan(call, "SCAN *") + count_in_plan(call, "SEARCH *");
-  /* Each query that is still apart has one loop of its own. */
-  return kept_apart < subqueries.count && loops > 1 + kept_apart;
-}
-
 /* Notes an evaluation. With a call, returns whether it is a second evaluation of a written call. */
 static bool note_evaluation(Run *run, Evaluation evaluation, Call *call) {
   Seen *site = note(&run->sites, (uintptr_t)evaluation.site, sizeof *site);
@@ -147,14 +89,14 @@ static bool note_evaluation(Run *run, Evaluation evaluation, Call *call) {
 
   if (new_site && function->sites > function->written) {
     function->written = caller_count_written(call->db, call->function->name);
-    if (function->sites > function->written && !count_in_plan(call, "*UNION ALL*")) return true;
+    if (function->sites > function->written && !caller_is_compound(call)) return true;
   }
   if (new_arguments) return false;
   if (same->first_site == evaluation.site) {
-    function->unjoined = function->unjoined || !may_be_merged_into_join(call);
+    function->unjoined = function->unjoined || !caller_may_join_the_call(call);
     return !function->unjoined;
   }
-  function->trusted = function->trusted || sites_are_all_written(call);
+  function->trusted = function->trusted || caller_wrote_every_site(call);
   return !function->trusted;
 }
 

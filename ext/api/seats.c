@@ -11,6 +11,7 @@
 typedef struct SeatsCursor {
   sqlite3_vtab_cursor base;
   Census census;
+  bool started;
 } SeatsCursor;
 
 static int seats_fault(sqlite3_vtab_cursor *cursor) {
@@ -62,8 +63,10 @@ static int seats_connect(sqlite3 *handle, void *argument, int argc, const char *
 }
 
 static int seats_best_index(sqlite3_vtab *table, sqlite3_index_info *plan) {
+  Db *db = ((Vtab *)table)->db;
   vtab_plan_lookup(plan, ((Vtab *)table)->collation);
-  return SQLITE_OK;
+  plan->idxStr = schema_has_attached(db) ? "attached" : NULL;
+  return fault_to_table(db, table, "seats");
 }
 
 static int seats_open(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor) {
@@ -78,10 +81,13 @@ static int seats_close(sqlite3_vtab_cursor *cursor) {
   return vtab_close_cursor(cursor);
 }
 
-static int seats_filter(sqlite3_vtab_cursor *cursor, int plan, const char *plan_name, int argc,
+static int seats_filter(sqlite3_vtab_cursor *cursor, int plan, const char *attached, int argc,
                         sqlite3_value **argv) {
-  (void)plan, (void)plan_name;
-  census_start(&((SeatsCursor *)cursor)->census, argc ? argv[0] : NULL);
+  (void)plan;
+  SeatsCursor *seats = (SeatsCursor *)cursor;
+  if (attached && !seats->started) caller_check_schema_name(((Vtab *)cursor->pVtab)->db, "seats");
+  seats->started = true;
+  census_start(&seats->census, argc ? argv[0] : NULL);
   return seats_fault(cursor);
 }
 

@@ -49,6 +49,7 @@ typedef struct Schema {
   bool temp_triggers;    /* this connection has triggers that others lack */
   bool extra_columns;    /* dangky has columns that could show the order of inserts */
   bool conflict_clauses; /* a base table declares ON CONFLICT */
+  bool foreign_keys;     /* dangky declares some */
   bool class_rowids;     /* lop has rowids that stay put during a call */
   IdColumn class_id;     /* lop.ma */
   IdColumn student_id;   /* dangky.sinh_vien */

@@ -106,6 +106,14 @@ bool schema_has_temp(Db *db) {
   return sqlite3_file_control(db->handle, "temp", SQLITE_FCNTL_FILE_POINTER, &file) == SQLITE_OK;
 }
 
+bool schema_has_attached(Db *db) {
+  bool attached = false;
+  sqlite3_stmt *row = db_prepare(db, "PRAGMA database_list");
+  while (db_step(db, row)) attached = sqlite3_column_int(row, 0) > 1;
+  sqlite3_finalize(row);
+  return attached;
+}
+
 static const char survey_sql[] =
     "SELECT max(type = 'table' AND lower(name) = 'enroll_state'),"
     "  max(type = 'trigger'"
@@ -116,7 +124,8 @@ static const char survey_sql[] =
     "  max(lower(name) IN ('lop', 'dangky') AND instr(upper(sql), 'CONFLICT')),"
     "  max(CASE WHEN lower(name) IN ('lop', 'dangky') AND type <> 'trigger' AND rootpage = 0"
     "    THEN name END),"
-    "  max(lower(name) = 'lop' AND instr(upper(sql), 'ROWID'))"
+    "  max(lower(name) = 'lop' AND instr(upper(sql), 'ROWID')),"
+    "  max(lower(name) = 'dangky' AND instr(upper(sql), 'REFERENCES'))"
     " FROM main.sqlite_master";
 
 sqlite3_stmt *schema_load(Db *db) {
@@ -137,6 +146,7 @@ sqlite3_stmt *schema_load(Db *db) {
   schema->user_triggers = sqlite3_column_int(survey, 1) || schema->temp_triggers;
   schema->conflict_clauses = sqlite3_column_int(survey, 2);
   schema->class_rowids = !schema->user_triggers && !sqlite3_column_int(survey, 4);
+  schema->foreign_keys = sqlite3_column_int(survey, 5);
   return survey;
 }
 

@@ -30,7 +30,11 @@ PRIVATE void schema_require_same_ids(Db *db);
 PRIVATE void schema_forget(Db *db);
 PRIVATE void schema_free(Schema *schema);
 
+/* Fails if a foreign key on dangky.sinh_vien would refuse this student a seat. */
+PRIVATE void schema_require_parent(Db *db, const char *student);
+
 PRIVATE bool schema_has_temp(Db *db);
+PRIVATE bool schema_has_attached(Db *db);
 PRIVATE void schema_append_type(sqlite3_str *sql, const IdColumn *column);
 
 /*

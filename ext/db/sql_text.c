@@ -83,12 +83,26 @@ static bool is_call_of(const Token *token, const char *function) {
   return token_names(token, function) && is_call(token);
 }
 
+static bool take_name(const Token *token, const char **sql, char *name, int size) {
+  sqlite3_snprintf(size, name, "%.*s", token->length, token->start);
+  *sql = token->rest;
+  return true;
+}
+
 bool sql_next_call(const char **sql, char *name, int size) {
   for (Token token = {.rest = *sql}; next_token(&token);) {
-    if (!is_call(&token)) continue;
-    sqlite3_snprintf(size, name, "%.*s", token.length, token.start);
-    *sql = token.rest;
-    return true;
+    if (is_call(&token)) return take_name(&token, sql, name, size);
+  }
+  return false;
+}
+
+bool sql_next_qualifier(const char **sql, const char *table, char *name, int size) {
+  for (Token token = {.rest = *sql}; next_token(&token);) {
+    Token next = token;
+    if (!next_token(&next) || !token_is(&next, ".") || !next_token(&next) ||
+        !token_names(&next, table))
+      continue;
+    return take_name(&token, sql, name, size);
   }
   return false;
 }

@@ -10,6 +10,9 @@ PRIVATE int sql_count_calls(const char *sql, const char *function);
 /* Steps past the next name that is followed by a bracket. False at the end. */
 PRIVATE bool sql_next_call(const char **sql, char *name, int size);
 
+/* Steps past the next name that is written as name.table. False at the end. */
+PRIVATE bool sql_next_qualifier(const char **sql, const char *table, char *name, int size);
+
 /* Whether it is no more than SELECT function(…). Quick, and false of unusual spellings. */
 PRIVATE bool sql_is_lone_call(const char *sql, const char *function);
 

@@ -59,8 +59,18 @@ static bool read_decimal(Db *db, sqlite3_value *value, i64 *whole, i64 *milliont
   return span.start == span.end;
 }
 
+/* In Vietnam 1.000 is a thousand. */
+static bool may_mean_thousands(Span text) {
+  i64 number = 0;
+  return span_read_digits(&text, &number) <= 3 && number > 0 && span_skip(&text, ".") &&
+         span_read_digits(&text, &number) == 3;
+}
+
 const char *value_read_count(Db *db, sqlite3_value *value, i64 *count) {
   i64 millionths = 0;
+  if (sqlite3_value_type(value) == SQLITE_TEXT && may_mean_thousands(value_span(db, value))) {
+    return "may mean thousands; write it with no separator";
+  }
   if (read_decimal(db, value, count, &millionths) && !millionths && *count <= COUNT_MAX)
     return NULL;
   return "is not a whole number from 0 to 1000000000";
@@ -118,11 +128,16 @@ static const char *read_iso_instant(Db *db, Span span, i64 *seconds) {
   return has_zone ? NULL : "has no time zone, so it is ambiguous; add one, such as Z or +07:00";
 }
 
-/* 20270104 and 202701040800, which as seconds would be in 1970 and 8393. */
-static bool looks_like_date(i64 number) {
-  if (number > 99999999999LL) number /= 10000;
-  i64 year = number / 10000, month = number / 100 % 100, day = number % 100;
+static bool is_date(i64 year, i64 month, i64 day) {
   return year >= 2000 && year < 2100 && month >= 1 && month <= 12 && day >= 1 && day <= 31;
+}
+
+/* 20270104, 04012027, 202701040800, or a count of days: as seconds, all far from our time. */
+static bool looks_like_date(i64 number, bool has_fraction) {
+  if (has_fraction) return number < 100000000;
+  if (number > 99999999999LL) number /= 10000;
+  return is_date(number / 10000, number / 100 % 100, number % 100) ||
+         is_date(number % 10000, number / 10000 % 100, number / 1000000);
 }
 
 const char *value_read_instant(Db *db, sqlite3_value *value, i64 *seconds) {
@@ -130,7 +145,7 @@ const char *value_read_instant(Db *db, sqlite3_value *value, i64 *seconds) {
   if (!read_decimal(db, value, seconds, &millionths)) {
     const char *problem = read_iso_instant(db, value_span(db, value), seconds);
     if (problem) return problem;
-  } else if (looks_like_date(*seconds)) {
+  } else if (looks_like_date(*seconds, millionths)) {
     return "could be a date with no time zone, so it is ambiguous; write 2027-01-04T08:00:00+07:00";
   }
   return *seconds >= 0 && *seconds <= INSTANT_MAX

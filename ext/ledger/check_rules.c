@@ -42,13 +42,27 @@ static const Probe rule_probes[] = {
     /* clang-format on */
 };
 
-static void audit_rule_rows(Findings *findings, const RuleTable *table) {
+/* An unquoted 2027-01-04 is 2022, and a spreadsheet's date is 46391. Rehearsals may mean them. */
+static void audit_instants(Findings *findings, const RuleTable *table, const i64 *numbers,
+                           i64 now) {
+  enum { EARLY_1973 = 100000000 };
+  for (int i = 0; i < table->width && now >= EARLY_1973; i++) {
+    if (table->fields[i].type != FIELD_INSTANT || numbers[i] <= 1000 || numbers[i] >= EARLY_1973)
+      continue;
+    findings_add(findings, "odd time",
+                 "%s.%s %lld is before 1974; quote a time like '2027-01-04T08:00:00+07:00'",
+                 table->name, table->fields[i].name, numbers[i]);
+  }
+}
+
+static void audit_rule_rows(Findings *findings, const RuleTable *table, i64 now) {
   Db *db = findings->db;
   sqlite3_stmt *row = db_prepare(db, "SELECT * FROM main.%s", table->name);
   while (db_step(db, row)) {
     i64 numbers[FIELDS_MAX];
     char *problem = stored_row_problem(db, table, row, numbers);
     if (problem) findings_add(findings, "bad rule", "%s", problem);
+    if (!problem && !db->rc) audit_instants(findings, table, numbers, now);
     sqlite3_free(problem);
   }
   sqlite3_finalize(row);
@@ -128,7 +142,7 @@ static void audit_timetables(Findings *findings, Ledger *ledger) {
 
 void audit_rules(Findings *findings, Ledger *ledger) {
   for (int table = 0; table < TABLE_COUNT; table++) {
-    audit_rule_rows(findings, rule_table((RuleTableId)table));
+    audit_rule_rows(findings, rule_table((RuleTableId)table), ledger_now(ledger));
   }
   findings_probe(findings, rule_probes, COUNT_OF(rule_probes));
   audit_needed_kinds(findings);

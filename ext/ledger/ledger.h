@@ -73,6 +73,7 @@ PRIVATE void ledger_change(Ledger *ledger, const Request *request, Answer *answe
 PRIVATE bool ledger_preview(Ledger *ledger, const Request *request, Answer *answer);
 PRIVATE bool ledger_refuses_from_snapshot(Ledger *ledger, const Request *request, Answer *answer);
 PRIVATE void ledger_change_under_lock(Ledger *ledger, const Request *request, Answer *answer);
+PRIVATE bool ledger_has_waiters(Ledger *ledger);
 PRIVATE i64 ledger_count_position(Ledger *ledger, const Answer *answer);
 
 /* rushed.c */

@@ -1,6 +1,8 @@
 /* Stores a draft. Seats go before they come, so that a user's UNIQUE index allows a swap. */
 #include "ledger/draft.h"
 
+#include "db/schema.h"
+
 #include <stdlib.h>
 
 /* From here on one statement for all the seats beats a statement for each. */
@@ -96,6 +98,8 @@ static void write_claim(Db *db, const Place *place) {
       "DELETE FROM main.enroll_claim WHERE sinh_vien = ?1 AND lop = ?2";
   Param student = as_text(place->spelling), code = as_text(class_code(place->lop));
   if (place->expires_at || place->ticket) {
+    /* Or a mistyped id would fail the call of whoever later frees it a seat. */
+    if (!place->claim_stored) schema_require_parent(db, place->spelling);
     db_write_exactly(db, 1, "enroll_claim", put_sql,
                      PARAMS(student, code, as_nonzero(place->expires_at),
                             as_integer(place->offered), as_nonzero(place->ticket),

@@ -16,6 +16,11 @@ DELETE FROM sheet_row WHERE class IS NULL OR class IN (SELECT class FROM sheet_p
 
 BEGIN IMMEDIATE;
 
+INSERT INTO sheet_problem
+SELECT min(line), class, 'resized', printf('capacity was %d, now %d', old.capacity, sheet_row.capacity)
+FROM sheet_row JOIN seats AS old ON old.lop = class
+WHERE old.capacity <> enroll_parse('count', sheet_row.capacity) GROUP BY class;
+
 INSERT OR REPLACE INTO seats(lop, capacity)
 SELECT class, enroll_parse('count', capacity) FROM sheet_row GROUP BY class;
 
@@ -23,7 +28,7 @@ COMMIT;
 
 SELECT * FROM sheet_report;
 SELECT printf('Loaded: classes %d, seats %d. Unusable rows: %d.', count(*), total(capacity),
-              (SELECT count(DISTINCT line) FROM sheet_problem))
+              (SELECT count(DISTINCT line) FROM sheet_problem WHERE verdict = 'unusable'))
 FROM (SELECT enroll_parse('count', capacity) AS capacity FROM sheet_row GROUP BY class);
 
 DROP TABLE sheet_row;

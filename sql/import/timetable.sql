@@ -47,7 +47,9 @@ FROM (
            THEN 'time ' || quote(time) || ' is not a range such as 0920-1145' END,
     enroll_problem('enroll_section', class, course, kind, parent, needs),
     iif(credits IS NULL, NULL, enroll_problem('enroll_course', course, credits)),
-    iif(day IS NULL, NULL, enroll_problem('enroll_meeting', class, day, starts, ends, weeks))) AS why
+    iif(day IS NULL, NULL, enroll_problem('enroll_meeting', class, day, starts, ends, weeks)),
+    iif(enroll_parse('time', starts) < 5 * 60,
+        'time ' || quote(time) || ' is before 05:00; use the 24-hour clock, not periods', NULL)) AS why
   FROM sheet_row WHERE line NOT IN (SELECT line FROM sheet_problem))
 WHERE why IS NOT NULL;
 

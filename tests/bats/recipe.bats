@@ -110,6 +110,7 @@ END
 @test "recipe: a class with an unusable row is listed and blocked" {
   blocks_the_class '6s/0830-1000/1000-0830/' "ends '0830' is not after starts '1000'"
   blocks_the_class '6s/0830-1000/3-5/' 'period number'
+  blocks_the_class '6s/0830-1000/1:00-3:00/' '24-hour clock'
   blocks_the_class '6s/0830-1000/0830/' 'not a range'
   blocks_the_class '6s/0830-1000/NULL/' 'no time'
   blocks_the_class '6s/,2,0830/,,0830/' 'no day'
@@ -228,6 +229,7 @@ END
     '1.2E+05,9' 'Total,57' >list.csv
   run load_sheet capacities list.csv A,B
   same "$output" <<'END'
+resized: row 5: class B: capacity was 1, now 2
 unusable: row 6: class C: capacity '40(0)' is not a whole number like 40
 unusable: row 7: no class code
 unusable: row 8: class D: its rows disagree on the capacity
