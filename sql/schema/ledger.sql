@@ -87,11 +87,14 @@ CREATE TABLE IF NOT EXISTS main.enroll_receipt(
 CREATE INDEX IF NOT EXISTS main.enroll_timetable
   ON dangky(sinh_vien, lop COLLATE {class_collation});
 
--- REPLACE fires no delete trigger, so a tally can run high. Below capacity con_lai gives that
--- away; at capacity nothing would, so there the tally is forgotten.
-CREATE TRIGGER IF NOT EXISTS main.enroll_seat_added AFTER INSERT ON dangky BEGIN
-  UPDATE enroll_class
-    SET enrolled = CASE WHEN enrolled + held < capacity THEN enrolled + 1 END, reserve_use = NULL
+-- BEFORE, to see a row that REPLACE will remove with no delete trigger. An insert that is then
+-- skipped leaves the tally high. Below capacity con_lai gives that away; at capacity nothing would,
+-- so there the tally is forgotten.
+CREATE TRIGGER IF NOT EXISTS main.enroll_seat_added BEFORE INSERT ON dangky BEGIN
+  UPDATE enroll_class SET reserve_use = NULL, enrolled = CASE WHEN enrolled + held < capacity
+      AND NOT EXISTS(SELECT 1 FROM dangky
+        WHERE lop = new.lop COLLATE {class_collation} AND sinh_vien = new.sinh_vien)
+      THEN enrolled + 1 END
     WHERE lop = new.lop;
   UPDATE enroll_claim SET recheck_at = 0 WHERE sinh_vien = new.sinh_vien AND ticket IS NOT NULL;
 END;
