@@ -21,19 +21,19 @@ static int seats_fault(sqlite3_vtab_cursor *cursor) {
 
 /*
 ** SQLite is in the middle of a prepare, so its copy of the schema cannot be refreshed, and another
-** connection may have created lop since it was read. Unless the file is empty, assume the table of
-** enroll_init(), and leave any complaint to the first read.
+** connection may have created lop since it was read. A new connection can tell.
 */
 static void describe_code(Db *db, IdColumn *code) {
   schema_describe_class_id(db, code);
-  if (db->rc != SQLITE_ERROR) return;
-  db_clear_error(db);
-  sqlite3_stmt *version = db_prepare(db, "PRAGMA main.schema_version");
-  bool is_empty = db_step(db, version) && sqlite3_column_int(version, 0) == 0;
-  sqlite3_finalize(version);
-  if (is_empty) schema_describe_class_id(db, code);
-  *code = (IdColumn){.affinity = AFFINITY_TEXT, .collation = sqlite3_mprintf("NOCASE")};
-  if (!code->collation) db_fail_memory(db);
+  const char *file = sqlite3_db_filename(db->handle, "main");
+  if (db->rc != SQLITE_ERROR || !file || !*file) return;
+  sqlite3_vfs *vfs = db_vfs(db);
+  Db fresh = {0};
+  fresh.rc = sqlite3_open_v2(file, &fresh.handle, SQLITE_OPEN_READONLY, vfs ? vfs->zName : NULL);
+  schema_describe_class_id(&fresh, code);
+  if (!fresh.rc) db_clear_error(db);
+  db_clear_error(&fresh);
+  db_check(db, sqlite3_close(fresh.handle));
 }
 
 /* The column lop compares as lop.ma does, so that a query means the same under every plan. */

@@ -106,7 +106,7 @@ static void cancel_class(Draft *draft, void *argument) {
     place_log(draft, place, "cancelled", NULL);
     place_clear(draft, place);
     place->was_seated = false;
-    if (draft->catalog) waitlist_reconsider(draft, student);
+    waitlist_reconsider(draft, student);
     edit->affected++;
   }
   edit->affected += lop->enrolled;

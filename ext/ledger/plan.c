@@ -101,5 +101,5 @@ void plan_apply(Draft *draft, Student *student, Grant grant) {
     }
   }
   plan_discard(draft);
-  if (timetable_changed && draft->catalog) waitlist_reconsider(draft, student);
+  if (timetable_changed) waitlist_reconsider(draft, student);
 }

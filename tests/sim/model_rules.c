@@ -157,6 +157,8 @@ static void judge_requisites(Trial *trial) {
     Set causes = row->kind == CONCURRENT
                      ? causes_of_lack(trial, classes_of_course(trial->model, row->other))
                      : 0;
+    /* They may have entered the course by a permit, and then changed class within it. */
+    if (trial->auditing) causes |= course & ~trial->after.seats;
     EACH_OF (lop, course & (trial->after.seats | trial->change->adds))
       object(trial, ONLY(lop) | causes, WITH_COURSE + row->other, ONLY(lop) | causes);
   }
