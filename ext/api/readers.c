@@ -78,8 +78,9 @@ void sql_enroll_trim(Call *call) {
 
 /* A TEXT column has made the real 453.0 into '453.0' before any trigger can see it. */
 void sql_enroll_rule_id(Call *call) {
-  static const char in_use_sql[] = "SELECT 1 FROM main.lop WHERE ma = ?1"
-                                   " UNION ALL SELECT 1 FROM main.dangky WHERE sinh_vien = ?1";
+  static const char in_use_sql[] =
+      "SELECT 1 FROM main.lop WHERE ma = ?1 AND typeof(ma) = 'text' UNION ALL"
+      " SELECT 1 FROM main.dangky WHERE sinh_vien = ?1 AND typeof(sinh_vien) = 'text'";
   char id[ID_SIZE];
   if (value_read_id(call->db, call->argv[0], id)) return;
   char *point = id + strspn(id, "0123456789");

@@ -5,7 +5,7 @@
 
 /* Each step along a chain is a cache miss, so grow sooner than uthash would. */
 #undef HASH_BKT_CAPACITY_THRESH
-#define HASH_BKT_CAPACITY_THRESH 4U
+#define HASH_BKT_CAPACITY_THRESH 6U
 
 /* Most maps hold one call's class or student. */
 #undef HASH_INITIAL_NUM_BUCKETS

@@ -3,6 +3,8 @@
 
 static bool comes_before(const Draft *draft, const Class *one, const Class *other) {
   const char *a = class_code(one), *b = class_code(other);
+  bool numeric = draft->db->schema.class_id.affinity >= AFFINITY_NUMERIC;
+  if (numeric && strlen(a) != strlen(b)) return strlen(a) < strlen(b);
   return (draft->classes.ignores_case ? sqlite3_stricmp(a, b) : strcmp(a, b)) < 0;
 }
 
