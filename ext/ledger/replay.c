@@ -54,8 +54,11 @@ static void remember_answer(Draft *draft, const Request *request, const char *ca
 
 bool engine_serve(Draft *draft, const Request *request, Answer *answer) {
   static const char sql[] =
-      "SELECT call = ?2 AND sinh_vien = ?3, outcome, lop, other, position, ticket, expires_at"
-      " FROM main.enroll_request WHERE request_id = ?1";
+      "SELECT call = ?2 AND sinh_vien = ?3, outcome, lop, other, position,"
+      /* A class that is removed and added again gives out the same tickets to others. */
+      "  (SELECT ticket FROM main.enroll_claim c WHERE r.ticket IS NOT NULL"
+      "   AND c.sinh_vien = r.sinh_vien AND c.lop = r.lop AND c.ticket = r.ticket), expires_at"
+      " FROM main.enroll_request r WHERE request_id = ?1";
   if (!request->id) {
     engine_decide(draft, request, answer);
     return true;

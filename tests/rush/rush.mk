@@ -10,7 +10,7 @@ ifneq (,$(findstring linux,$(TARGET)))
   QUICK_SUITES += test-rush
   FULL_SUITES += test-rush-long test-rush-races
 endif
-TIDY_FLAGS += -D_DEFAULT_SOURCE
+TIDY_FLAGS += -D_DEFAULT_SOURCE=
 
 # The extension is linked in, without link-time optimisation, so --wrap reaches between its files.
 # $1 is the folder under $(BUILD), and $2 the compiler's flags.
