@@ -136,7 +136,10 @@ static void judge_windows(Trial *trial) {
 
 /* The dropped classes whose loss leaves a lack. An audit cannot tell which of them was dropped. */
 static Set causes_of_lack(const Trial *trial, Set providers) {
-  return trial->auditing ? providers : providers & trial->before.seats;
+  if (!trial->auditing) return providers & trial->before.seats;
+  EACH_OF (lop, providers)
+    if (!trial->model->classes[lop].exists) providers &= ~ONLY(lop);
+  return providers;
 }
 
 static bool meets(const Trial *trial, const Row *requisite, Set seats) {
@@ -158,7 +161,7 @@ static void judge_requisites(Trial *trial) {
                      ? causes_of_lack(trial, classes_of_course(trial->model, row->other))
                      : 0;
     /* They may have entered the course by a permit, and then changed class within it. */
-    if (trial->auditing) causes |= course & ~trial->after.seats;
+    if (trial->auditing) causes |= causes_of_lack(trial, course & ~trial->after.seats);
     EACH_OF (lop, course & (trial->after.seats | trial->change->adds))
       object(trial, ONLY(lop) | causes, WITH_COURSE + row->other, ONLY(lop) | causes);
   }
