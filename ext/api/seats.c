@@ -65,8 +65,11 @@ static int seats_connect(sqlite3 *handle, void *argument, int argc, const char *
 static int seats_best_index(sqlite3_vtab *table, sqlite3_index_info *plan) {
   Db *db = ((Vtab *)table)->db;
   vtab_plan_lookup(plan, ((Vtab *)table)->collation);
-  plan->idxStr = schema_has_attached(db) ? "attached" : NULL;
-  return fault_to_table(db, table, "seats");
+  plan->idxStr = schema_has_attached(db) || db->rc ? "attached" : NULL;
+  /* SQLite drops the code of any other error here, and assuming the worst costs only a check. */
+  int rc = (db->rc & 0xff) == SQLITE_NOMEM ? SQLITE_NOMEM : SQLITE_OK;
+  db_clear_error(db);
+  return rc;
 }
 
 static int seats_open(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor) {
