@@ -84,7 +84,8 @@ static const Course *load_course(Catalog *catalog, const char *name) {
     if (!requisite) continue;
     const Course *needs = map_intern(&catalog->courses, db_text(db, row, 1), sizeof *needs);
     RequisiteKind kind = field[2] == FIELD_NULL ? REQUISITE_PASSED : (RequisiteKind)field[2];
-    *requisite = (Requisite){course->requisites, needs, kind};
+    *requisite = (Requisite){course->requisites, needs, kind,
+                             arena_copy(&catalog->arena, db_text(db, row, 1))};
     course->requisites = requisite;
   }
   return course;
@@ -113,6 +114,7 @@ static void load_needs(Catalog *catalog, Section *section, Span list) {
     *last = ARENA_NEW(&catalog->arena, NeededKind, 1);
     if (!*last) return;
     (*last)->kind = map_intern(&catalog->kinds, name, sizeof(MapNode));
+    (*last)->name = arena_copy(&catalog->arena, name);
   }
 }
 
@@ -123,7 +125,8 @@ static void load_section(Catalog *catalog, Section *section) {
   i64 field[FIELDS_MAX];
   sqlite3_stmt *row = rows_of(catalog, TABLE_SECTION, sql, section_code(section));
   if (row && stored_row_read(db, TABLE_SECTION, row, field)) {
-    section->course = load_course(catalog, db_text(db, row, 1));
+    section->course_name = arena_copy(&catalog->arena, db_text(db, row, 1));
+    section->course = load_course(catalog, section->course_name);
     section->kind = map_intern(&catalog->kinds, db_text(db, row, 2), sizeof(MapNode));
     section->parent = identify(catalog, db_text(db, row, 3));
     load_needs(catalog, section, value_span(db, sqlite3_column_value(row, 4)));

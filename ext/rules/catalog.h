@@ -16,6 +16,7 @@ typedef struct Requisite {
   struct Requisite *next;
   const struct Course *needs;
   RequisiteKind kind;
+  const char *name; /* of that course */
 } Requisite;
 
 typedef struct Course {
@@ -47,15 +48,20 @@ typedef struct Reserve {
 typedef struct NeededKind {
   struct NeededKind *next;
   const MapNode *kind;
+  const char *name;
 } NeededKind;
 
-/* All that the rules say of one class. Classes, courses and kinds compare by address. */
+/*
+** All that the rules say of one class. Classes, courses and kinds compare by address. An answer
+** names them as the rule's own row does, since a map keeps whichever spelling it met first.
+*/
 typedef struct Section {
   MapNode node;
   struct Section *same_as; /* when the key is only another spelling */
   bool exists;             /* in lop */
   bool loaded;             /* a class that is only named as a parent is not */
   const Course *course;    /* NULL with no row in enroll_section */
+  const char *course_name;
   const MapNode *kind;
   const struct Section *parent;
   NeededKind *needs;
@@ -103,10 +109,6 @@ PRIVATE i64 catalog_epoch(Catalog *catalog, i64 now);
 
 static inline const char *section_code(const Section *section) {
   return map_key(&section->node);
-}
-
-static inline const char *course_name(const Course *course) {
-  return map_key(&course->node);
 }
 
 /* Whether they are of one course and one kind, so that a student may have only one of them. */

@@ -44,7 +44,7 @@ bool credits_objects(const Change *change, Verdict *verdict) {
     const Course *course = entry->section->course;
     if (!brings_new_credits(change, entry) || course_has_permit(change, course)) continue;
     kept += course->credits;
-    if (kept > allowed) return object(verdict, entry, course_name(course));
+    if (kept > allowed) return object(verdict, entry, entry->section->course_name);
   }
   return false;
 }

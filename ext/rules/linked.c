@@ -18,7 +18,7 @@ bool linked_objects(const Change *change, Verdict *verdict) {
     }
     for (const NeededKind *needed = section->needs; needed; needed = needed->next) {
       if (newly_unmet(change, entry, (Need){.course = section->course, .kind = needed->kind})) {
-        return object(verdict, entry, map_key(needed->kind));
+        return object(verdict, entry, needed->name);
       }
     }
   }

@@ -5,7 +5,7 @@ static bool is_on_record(const Change *change, const Requisite *requisite) {
   static const char sql[] = "SELECT 1 FROM main.enroll_record"
                             " WHERE sinh_vien = ?1 AND course = ?2 AND (passed = 1 OR ?3)";
   return db_integer(change->db, sql,
-                    PARAMS(as_text(change->student), as_text(course_name(requisite->needs)),
+                    PARAMS(as_text(change->student), as_text(requisite->name),
                            as_integer(requisite->kind != REQUISITE_PASSED)));
 }
 
@@ -30,7 +30,7 @@ bool requisite_objects(const Change *change, Verdict *verdict) {
     if (!course || !(entry_rises(entry) || entry->at[AFTER] == SEATED)) continue;
     for (const Requisite *requisite = course->requisites; requisite; requisite = requisite->next) {
       if (newly_lacks(change, entry, requisite)) {
-        return object(verdict, entry, course_name(requisite->needs));
+        return object(verdict, entry, requisite->name);
       }
     }
   }
