@@ -18,7 +18,9 @@ else
 endif
 
 LIBRARY := $(BUILD)/enroll.$(SUFFIX)
-SOURCES := $(sort $(wildcard $(addprefix ext/,db/*.c rules/*.c ledger/*.c rush/*.c api/*.c *.c)))
+# From the top down: a folder includes only those after it.
+LAYERS := api rush batch admin audit engine store rules values db
+SOURCES := $(sort $(wildcard $(addprefix ext/,$(LAYERS:%=%/*.c) *.c)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 EMBEDDED := $(BUILD)/embedded_sql.h
 EXT_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -Iext -I$(BUILD) $(WARNINGS)

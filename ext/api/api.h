@@ -2,7 +2,7 @@
 #ifndef ENROLL_API_H
 #define ENROLL_API_H
 
-#include "ledger/batch.h"
+#include "batch/batch.h"
 
 /* All that the extension keeps for one connection. */
 typedef struct Connection {

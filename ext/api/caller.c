@@ -10,7 +10,7 @@
 */
 #include "api/api.h"
 
-#include "db/schema.h"
+#include "store/schema.h"
 #include "db/sql_text.h"
 
 static sqlite3_stmt *next_running(Db *db, sqlite3_stmt *statement) {

@@ -3,9 +3,9 @@
 ** holds a read transaction, so all its rows come from one snapshot.
 */
 #include "api/api.h"
-#include "ledger/census.h"
+#include "engine/seat_counts.h"
 
-#include "db/schema.h"
+#include "store/schema.h"
 #include "db/vtab.h"
 
 typedef struct SeatsCursor {

@@ -7,7 +7,7 @@
 ** disconnect would wait for the statement.
 */
 #include "db/db.h"
-#include "db/schema.h"
+#include "store/schema.h"
 #include "db/vtab.h"
 
 static int anchor_connect(sqlite3 *handle, void *db, int argc, const char *const *argv,

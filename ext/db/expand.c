@@ -1,5 +1,5 @@
 /* Fits our SQL to the user's tables. Only types and quoted collation names are ever spliced in. */
-#include "db/schema.h"
+#include "store/schema.h"
 
 void schema_append_type(sqlite3_str *sql, const IdColumn *column) {
   /* INT, because an INTEGER PRIMARY KEY would refuse text. */

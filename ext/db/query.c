@@ -1,6 +1,6 @@
 /* Running the extension's own statements. */
 #include "db/db.h"
-#include "db/schema.h"
+#include "store/schema.h"
 
 #include <stdarg.h>
 

@@ -1,7 +1,7 @@
 /* One reader for rule rows, shared by the triggers that admit them, the catalog and the audit. */
 #include "rules/field.h"
 #include "rules/outcome.h"
-#include "rules/spelling.h"
+#include "values/spelling.h"
 
 #define NEEDS(column, kind)                                                                        \
   { .name = (column), .type = (kind) }

@@ -2,7 +2,7 @@
 #ifndef ENROLL_FIELD_H
 #define ENROLL_FIELD_H
 
-#include "db/value.h"
+#include "values/value.h"
 
 typedef enum FieldType {
   FIELD_ID,

@@ -49,7 +49,7 @@ term_still_works() {
 }
 
 @test "every function and virtual table is used by some .slt file" {
-  records=$(grep -hv '^#' "$ROOT"/tests/slt/*.slt)
+  records=$(grep -hv '^#' "$ROOT"/tests/slt/*/*.slt)
   functions=$(registered function_list) tables=$(registered module_list) unused=''
   [[ $functions == *enroll_version* && $tables == *seats* ]]
   for name in $functions; do grep -q "\b$name(" <<<"$records" || unused+=" $name"; done

@@ -43,5 +43,5 @@ STAND_INS := -Dcatalog_sync=stand_in_sync -Drules_judge=stand_in_judge
 $(WITHOUT_RULES)/enroll.so: $(OBJECTS) tests/bench/without_rules.c
 	@mkdir -p $(@D)
 	$(CC) $(EXT_FLAGS) -fPIC -fvisibility=hidden $(STAND_INS) $(CPPFLAGS) $(CFLAGS) $(SHARED) -o $@ \
-	  tests/bench/without_rules.c $(filter ext/ledger/%,$(SOURCES)) \
-	  $(filter-out $(BUILD)/ext/ledger/%,$(OBJECTS))
+	  tests/bench/without_rules.c $(filter-out ext/rules/%,$(SOURCES)) \
+	  $(filter $(BUILD)/ext/rules/%,$(OBJECTS))

@@ -1,8 +1,8 @@
 /* One flaw for each target, linked into a second fuzzer to show that the target can fail. */
 #include "db/sql_text.h"
 #include "fuzz/fuzz.h"
-#include "ledger/rushed.h"
-#include "rules/spelling.h"
+#include "rush/leader.h"
+#include "values/spelling.h"
 #include "rush/segment.h"
 
 WRAPS(spelling_read_weeks);

@@ -12,7 +12,7 @@
 #include <time.h>
 
 #include "fuzz/fuzz.h"
-#include "rules/spelling.h"
+#include "values/spelling.h"
 
 #define DIGITS "0123456789"
 

@@ -36,7 +36,8 @@ build_amalgamation() {
 
 # Runs the suite, and passes on what it skipped: run_suite RUNNER... LIBRARY.
 run_suite() {
-  local files=(tests/slt/*.slt)
+  local files
+  mapfile -t files < <(find tests/slt -name "*.slt" -not -path "*/include/*" | sort)
   run "$@" "${files[@]}" 3>&-
   grep -v '^ok' <<< "$output" || true
   [ "$status" = 0 ]

@@ -1,6 +1,6 @@
 # The sqllogictest runner and the .slt files. `make test-slt SLT=file` runs one.
 
-SLT ?= $(sort $(wildcard tests/slt/*.slt))
+SLT ?= $(filter-out tests/slt/include/%,$(sort $(wildcard tests/slt/*/*.slt)))
 SLT_RUNNER := $(wildcard tests/slt/runner/*.[ch]) $(SUPPORT)
 
 .PHONY: test-slt

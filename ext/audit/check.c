@@ -1,0 +1,128 @@
+/* enroll_check(): audits the seats from one snapshot. Each probe passes over its tables once. */
+#include "audit/audit.h"
+
+#include "store/schema.h"
+#include "store/install.h"
+
+#define HIDDEN_PROBE(schema)                                                                       \
+  {                                                                                                \
+    "hidden table", "SELECT printf('" schema ".%s hides the virtual table of that name; rename or" \
+                    " drop it', name) FROM (" HIDING_TABLES(schema) ")"                            \
+  }
+
+#define LOOKALIKE_PROBE(what, ids)                                                                 \
+  {                                                                                                \
+    "lookalike ids", "SELECT printf(CASE count(*) WHEN 1 THEN '" what " %s has spaces around it'"  \
+                     "  ELSE '" what " ids %s differ only by case, spaces or type' END,"           \
+                     "  group_concat(quote(id), ' and '))"                                         \
+                     " FROM (" ids ") GROUP BY lower(enroll_trim(iif(id GLOB '[0-9]*.0',"          \
+                     "  substr(id, 1, length(id) - 2), id)))"                                      \
+                     " HAVING count(*) > 1 OR max(length(id) <> length(enroll_trim(id)))"          \
+  }
+
+#define IS_NO_ID(column) "(typeof(" column ") IN ('null', 'blob') OR " column " = '')"
+
+static const Probe table_probes[] = {
+    HIDDEN_PROBE("main"),
+    {"bad count", "SELECT printf('class %Q has con_lai %s', ma, quote(con_lai)) FROM main.lop"
+                  " WHERE typeof(con_lai) <> 'integer' OR con_lai NOT BETWEEN 0 AND 1e15"},
+    {"bad id",
+     "SELECT printf('a class has the code %s', quote(ma)) FROM main.lop"
+     " WHERE " IS_NO_ID(
+         "ma") " UNION ALL"
+               " SELECT printf('class %Q has the student %s', lop, quote(sinh_vien)) FROM main.dangky"
+               " WHERE " IS_NO_ID("sinh_vien")},
+    {"orphan",
+     "SELECT printf('student %Q has a seat in class %Q, which is not in lop', sinh_vien, lop)"
+     " FROM main.dangky d WHERE NOT EXISTS(SELECT 1 FROM main.lop l WHERE l.ma = d.lop)"},
+    {"duplicate", "SELECT printf('class %Q is in lop %d times', ma, count(*)) FROM main.lop"
+                  " WHERE ma IS NOT NULL GROUP BY ma HAVING count(*) > 1"},
+    {"duplicate", "SELECT printf('student %Q has %d seats in class %Q', sinh_vien, count(*), lop)"
+                  " FROM main.dangky GROUP BY lop COLLATE {class_collation}, sinh_vien"
+                  " HAVING count(*) > 1"},
+    LOOKALIKE_PROBE("class", "SELECT DISTINCT ma AS id FROM main.lop"),
+};
+
+static const Probe base_probe =
+    LOOKALIKE_PROBE("student", "SELECT DISTINCT sinh_vien AS id FROM main.dangky");
+
+static const Probe temp_probe = HIDDEN_PROBE("temp");
+
+#define CLAIMS_OF_THE_SEATED                                                                       \
+  " FROM main.enroll_claim c WHERE EXISTS(SELECT 1 FROM main.dangky d"                             \
+  "  WHERE d.lop = +c.lop COLLATE {class_collation} AND d.sinh_vien = c.sinh_vien)"
+
+static const Probe ledger_probes[] = {
+    LOOKALIKE_PROBE("student", "SELECT DISTINCT sinh_vien AS id FROM main.dangky"
+                               " UNION SELECT sinh_vien FROM main.enroll_claim"),
+    {"orphan", "SELECT printf('student %Q holds or waits for class %Q, which is not in lop;"
+               " add the class again, or delete its rows of enroll_claim',"
+               "  sinh_vien, lop) FROM main.enroll_claim c"
+               " WHERE NOT EXISTS(SELECT 1 FROM main.lop l WHERE l.ma = c.lop)"},
+    {"seated and waiting",
+     "SELECT printf('student %Q in class %Q', sinh_vien, lop)" CLAIMS_OF_THE_SEATED
+     " AND ticket IS NOT NULL"},
+    {"seated and holding",
+     "SELECT printf('student %Q in class %Q', sinh_vien, lop)" CLAIMS_OF_THE_SEATED
+     " AND expires_at IS NOT NULL"},
+    {"bad claim", "SELECT printf('the hold or wait of student %Q in class %Q is damaged; delete its"
+                  " row of enroll_claim and run enroll_repair()', sinh_vien, lop)"
+                  " FROM main.enroll_claim WHERE typeof(coalesce(expires_at, ticket)) <> 'integer'"
+                  "  OR coalesce(expires_at, ticket) <= 0"},
+};
+
+static void audit_counters(Findings *findings) {
+  static const char sql[] =
+      "SELECT lop, capacity_is_sound AND tallies_are_sound, con_lai, room, capacity, taken,"
+      "  capacity_is_sound AND typeof(con_lai) = 'integer' AND con_lai >= 0 FROM (" AUDITED_CLASSES
+      ")";
+  Db *db = findings->db;
+  for (sqlite3_stmt *row = db_query(db, sql, NULL); row; row = db_next(db, row)) {
+    const char *code = db_text(db, row, 0);
+    i64 con_lai = sqlite3_column_int64(row, 2), room = sqlite3_column_int64(row, 3);
+    if (sqlite3_column_int(row, 6) && con_lai != room) {
+      findings_add(findings, con_lai < room ? "lost seats" : "phantom seats",
+                   "class %Q has con_lai %lld, but capacity %lld with %lld taken leaves %lld; run "
+                   "enroll_repair()",
+                   code, con_lai, sqlite3_column_int64(row, 4), sqlite3_column_int64(row, 5), room);
+    } else if (!sqlite3_column_int(row, 1)) {
+      findings_add(findings, "bad tally",
+                   "the row of class %Q in enroll_class is missing or wrong; run enroll_repair()",
+                   code);
+    }
+  }
+}
+
+static void report_missing(void *findings, const char *name, const char *type) {
+  if (type && strcmp(type, "table") == 0) return;
+  findings_add(findings, "missing object", "%s is %s; run enroll_init()", name,
+               type ? "altered" : "gone");
+}
+
+static void audit_ledger(Findings *findings, Ledger *ledger) {
+  Db *db = findings->db;
+  ledger_require_format(db, db_integer(db, "SELECT format FROM main.enroll_state", NULL));
+  script_compare(db, report_missing, findings);
+  if (findings_have(findings, "missing object")) return;
+  audit_counters(findings);
+  findings_probe(findings, ledger_probes, COUNT_OF(ledger_probes));
+  audit_rules(findings, ledger);
+}
+
+char *ledger_check(Ledger *ledger) {
+  Db *db = &ledger->db;
+  Findings findings;
+  findings_init(&findings, db);
+  sqlite3_stmt *snapshot = schema_load(db);
+  findings_probe(&findings, table_probes, COUNT_OF(table_probes));
+  if (schema_has_temp(db)) findings_probe(&findings, &temp_probe, 1);
+  if (db->schema.initialised) {
+    audit_ledger(&findings, ledger);
+  } else {
+    findings_probe(&findings, &base_probe, 1);
+  }
+  db_done(db, snapshot);
+  /* These statements will not be wanted soon, and every call steps over all that are cached. */
+  schema_forget(db);
+  return findings_finish(&findings);
+}

@@ -1,0 +1,136 @@
+/* Decides which connections may run each other's requests. */
+#include "store/draft.h"
+#include "rush/leader.h"
+
+#include "db/guard.h"
+#include "db/hash.h"
+#include "store/schema.h"
+#include "db/sql_text.h"
+#include "enroll.h"
+
+static uint64_t mix_flags(Db *db, uint64_t profile) {
+  static const char *const pragmas[] = {
+      "PRAGMA foreign_keys",
+      "PRAGMA recursive_triggers",
+      "PRAGMA ignore_check_constraints",
+      "PRAGMA trusted_schema",
+      "PRAGMA fullfsync",
+      "PRAGMA checkpoint_fullfsync",
+      "PRAGMA main.secure_delete",
+      "PRAGMA defer_foreign_keys",
+      "SELECT 'a' LIKE 'A'",
+      "SELECT strftime('%s', '2026-01-01', 'localtime') * 3 + strftime('%s', '2026-07-01', 'localtime')",
+  };
+  for (int i = 0; i < COUNT_OF(pragmas); i++) {
+    profile = hash_number(profile, db_integer(db, pragmas[i], NULL));
+  }
+  int triggers_fire = 0;
+  db_check(db, sqlite3_db_config(db->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, -1, &triggers_fire));
+  return hash_number(profile, triggers_fire);
+}
+
+/* A function of the host's in a trigger, CHECK or DEFAULT may say who is calling. */
+static bool calls_the_host(Db *db, const char *schema) {
+  static const char sql[] =
+      "SELECT name FROM pragma_function_list"
+      " WHERE (NOT builtin AND name NOT IN ('enroll_validate', 'enroll_trim', 'enroll_rule_id'))"
+      " OR name IN ('changes', 'total_changes', 'last_insert_rowid')";
+  Arena arena;
+  arena_init(&arena, db, NULL, 0);
+  Map functions = {&arena, true, NULL};
+  for (sqlite3_stmt *row = db_query(db, sql, NULL); row; row = db_next(db, row)) {
+    map_intern(&functions, db_text(db, row, 0), sizeof(MapNode));
+  }
+  bool calls = sqlite3_strlike("%regexp%", schema, 0) == 0;
+  for (char name[ID_SIZE]; !calls && sql_next_call(&schema, name, sizeof name);) {
+    calls = map_find(&functions, name) != NULL;
+  }
+  arena_free(&arena);
+  return calls;
+}
+
+/* One that does not may lack a function, and SQLite gives no sign when the host then adds it. */
+static bool writes_compile(Db *db) {
+  static const char *const writes[] = {
+      "INSERT INTO main.dangky DEFAULT VALUES",
+      "DELETE FROM main.dangky",
+      "UPDATE main.lop SET con_lai = 0",
+      "INSERT INTO main.enroll_log DEFAULT VALUES",
+  };
+  if (db->rc) return false;
+  for (int i = 0; i < COUNT_OF(writes); i++) sqlite3_finalize(db_prepare(db, "%s", writes[i]));
+  bool compile = !db->rc;
+  if (db->rc == SQLITE_ERROR || db->rc == SQLITE_AUTH) db_clear_error(db);
+  return compile;
+}
+
+static uint64_t hash_text(uint64_t hash, const char *text) {
+  return hash_bytes(hash, text, strlen(text) + 1);
+}
+
+/* With the schema in it, a profile made before a change to the schema equals none made after. */
+static uint64_t make_profile(Db *db, const sqlite3_vfs *vfs) {
+  sqlite3_stmt *row =
+      db_query(db, "SELECT group_concat(sql, char(10)) FROM main.sqlite_master", NULL);
+  const char *schema = row ? db_text(db, row, 0) : NULL;
+  uint64_t profile = QUEUE_ALONE;
+  if (schema && !calls_the_host(db, schema) && writes_compile(db)) {
+    profile = hash_text(hash_text(hash_text(HASH_START, ENROLL_VERSION), vfs->zName), schema);
+    profile = mix_flags(db, profile);
+  }
+  db_done(db, row);
+  return profile;
+}
+
+static bool is_built_in(const IdColumn *column) {
+  return column->foldable || sqlite3_stricmp(column->collation, "RTRIM") == 0;
+}
+
+static void survey_connection(Ledger *ledger) {
+  Db *db = &ledger->db;
+  Rushing *rushing = &ledger->rushing;
+  const Schema *schema = &db->schema;
+  sqlite3_vfs *vfs = db_vfs(db);
+  rushing->eligible = vfs && schema->initialised && !schema->temp_triggers &&
+                      !db_integer(db, "PRAGMA query_only", NULL) &&
+                      guard_journal_mode_is(db, "wal");
+  rushing->profile = QUEUE_ALONE;
+  if (rushing->eligible && is_built_in(&schema->class_id) && is_built_in(&schema->student_id)) {
+    rushing->profile = make_profile(db, vfs);
+  }
+  /* Every call steps over the cached statements. The open draft keeps the schema's watcher. */
+  cache_forget_idle(db);
+}
+
+/*
+** SQLite prepares every statement again after a change to a flag, a function or the temp schema.
+** One that reads no table learns of it without taking a lock.
+*/
+static bool connection_has_changed(Db *db) {
+  sqlite3_stmt *row = db_query(db, "SELECT 'sentinel'", NULL);
+  bool changed = !row || sqlite3_stmt_status(row, SQLITE_STMTSTATUS_REPREPARE, 1);
+  db_done(db, row);
+  return changed;
+}
+
+bool likeness_of(Ledger *ledger, uint64_t *profile) {
+  Db *db = &ledger->db;
+  Rushing *rushing = &ledger->rushing;
+  if (ledger->clock_fixed || (db->schema.loaded && !rushing->on)) return false;
+  if (connection_has_changed(db) || !rushing->known ||
+      rushing->generation != db->schema.generation) {
+    Draft draft;
+    draft_open(&draft, ledger, NULL, NULL);
+    if (rushing->on) survey_connection(ledger);
+    draft_close(&draft);
+    connection_has_changed(db);
+    rushing->known = rushing->on && !db->rc;
+    rushing->generation = db->schema.generation;
+  }
+  if (!rushing->known || !rushing->eligible) return false;
+  *profile = rushing->profile;
+  if (*profile != QUEUE_ALONE) {
+    *profile = hash_number(*profile, db_integer(db, "PRAGMA main.synchronous", NULL)) | 1;
+  }
+  return !db->rc;
+}

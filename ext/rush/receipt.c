@@ -1,0 +1,49 @@
+/* enroll_receipt: how survivors learn whether a dead leader's round committed. */
+#include "rush/leader.h"
+
+#include "db/guard.h"
+
+/* A receipt is needed only until the next caller on its queue has read it. */
+enum { RECEIPT_KEEP_SECONDS = 7 * 24 * 60 * 60 };
+
+void receipt_write(Ledger *ledger, i64 queue, i64 round) {
+  Db *db = &ledger->db;
+  i64 now = ledger_now(ledger);
+  const Param *params = PARAMS(as_integer(queue), as_integer(round), as_integer(now));
+  if (db_write(db, "UPDATE main.enroll_receipt SET round = ?2, at = ?3 WHERE queue = ?1", params)) {
+    return;
+  }
+  db_write(db, "DELETE FROM main.enroll_receipt WHERE at < ?1",
+           PARAMS(as_integer(now - RECEIPT_KEEP_SECONDS)));
+  db_write_exactly(db, 1, "enroll_receipt",
+                   "INSERT INTO main.enroll_receipt(queue, round, at) VALUES(?1, ?2, ?3)", params);
+}
+
+typedef struct Doubt {
+  Ledger *ledger;
+  i64 queue, round;
+  bool committed;
+} Doubt;
+
+static void read_receipt(Doubt *doubt) {
+  doubt->committed =
+      db_integer(&doubt->ledger->db, "SELECT round = ?2 FROM main.enroll_receipt WHERE queue = ?1",
+                 PARAMS(as_integer(doubt->queue), as_integer(doubt->round)));
+}
+
+/*
+** The dead leader may have written its whole transaction to the WAL without publishing it, and
+** recovery after a later crash would then apply it. Committing anything at all overwrites it.
+*/
+static void fence_round(void *argument) {
+  Doubt *doubt = argument;
+  read_receipt(doubt);
+  if (!doubt->committed) receipt_write(doubt->ledger, doubt->queue, -doubt->round);
+}
+
+bool receipt_resolve(Ledger *ledger, i64 queue, i64 round) {
+  Doubt doubt = {ledger, queue, round, false};
+  read_receipt(&doubt);
+  if (!doubt.committed) guard_run(&ledger->db, fence_round, &doubt);
+  return doubt.committed;
+}

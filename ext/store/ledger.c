@@ -1,0 +1,38 @@
+/* A connection's ledger: its clock, the format it understands, and its end. */
+#include "store/ledger.h"
+
+#include "store/schema.h"
+
+/* 1970-01-01 as a VFS tells the time: in milliseconds of the Julian day count. */
+#define UNIX_EPOCH_MILLISECONDS 210866760000000LL
+
+/* From the connection's VFS, so that it agrees with SQL's 'now'. */
+i64 ledger_now(Ledger *ledger) {
+  if (ledger->clock_fixed) return ledger->clock;
+  Db *db = &ledger->db;
+  sqlite3_vfs *vfs = db_vfs(db);
+  i64 milliseconds = UNIX_EPOCH_MILLISECONDS;
+  if (!vfs || vfs->iVersion < 2 || !vfs->xCurrentTimeInt64) vfs = sqlite3_vfs_find(NULL);
+  if (vfs->iVersion < 2 || !vfs->xCurrentTimeInt64 || vfs->xCurrentTimeInt64(vfs, &milliseconds)) {
+    db_fail(db, SQLITE_ERROR, "the VFS cannot tell the time; set it with enroll_clock()");
+  }
+  return larger(0, (milliseconds - UNIX_EPOCH_MILLISECONDS) / 1000);
+}
+
+void ledger_require_format(Db *db, i64 format) {
+  if (format > LEDGER_FORMAT) {
+    db_fail(db, SQLITE_ERROR,
+            "the database has format %lld, newer than this release's %d; upgrade the extension",
+            format, LEDGER_FORMAT);
+  } else if (format != LEDGER_FORMAT) {
+    db_fail(db, SQLITE_ERROR, "enroll_state has lost its row or its format; run enroll_init()");
+  }
+}
+
+void ledger_free(Ledger *ledger) {
+  ledger_leave_rush(ledger);
+  catalog_free(&ledger->catalog);
+  schema_free(&ledger->db.schema);
+  db_clear_error(&ledger->db);
+  sqlite3_free(ledger->db.cache);
+}
