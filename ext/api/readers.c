@@ -1,5 +1,6 @@
 /* The readers of rule values, for the rule tables' triggers and for reports and imports. */
 #include "api/api.h"
+#include "values/fold.h"
 
 static void return_parsed(Call *call, FieldType type) {
   sqlite3_value *value = call->argv[1];
@@ -27,12 +28,19 @@ void sql_enroll_parse(Call *call) {
   };
   char what[ID_SIZE];
   if (!call_read_id(call, 0, "what", what)) return;
+  if (sqlite3_stricmp(what, "name") == 0) {
+    char name[ID_SIZE];
+    if (value_read_id(call->db, call->argv[1], name)) return;
+    name_fold(name, name);
+    sqlite3_result_text(call->context, name, -1, SQLITE_TRANSIENT);
+    return;
+  }
   for (int type = 0; type < COUNT_OF(names); type++) {
     if (sqlite3_stricmp(what, names[type]) != 0) continue;
     return_parsed(call, (FieldType)type);
     return;
   }
-  call_accept(call, 0, "what", "is not id, day, time, weeks, instant, count or credits");
+  call_accept(call, 0, "what", "is not id, name, day, time, weeks, instant, count or credits");
 }
 
 static char *find_problem(Call *call) {
