@@ -58,6 +58,7 @@ static void release_connection(void *argument) {
   Connection *connection = argument;
   if (--connection->references > 0) return;
   batch_free(&connection->last_batch);
+  rush_close(&connection->rush);
   ledger_free(&connection->ledger);
   sqlite3_free(connection);
 }
@@ -150,7 +151,7 @@ __attribute__((visibility("default")))
   Extension *extension = sqlite3_malloc(sizeof *extension);
   if (!extension) return SQLITE_NOMEM;
   memset(extension, 0, sizeof *extension);
-  extension->connection.ledger.db.handle = handle;
+  ledger_init(&extension->connection.ledger, handle);
   extension->connection.references = 1;
   rc = register_all(handle, extension);
   if (rc != SQLITE_OK) {

@@ -1,5 +1,9 @@
 /* What a DBA does to classes: adding, resizing, removing and cancelling them. */
-#include "store/draft.h"
+#include "admin/capacity.h"
+
+#include "engine/locking.h"
+#include "engine/settle.h"
+#include "engine/waitlist.h"
 
 typedef struct ClassEdit {
   const char *code;
@@ -114,20 +118,20 @@ static void cancel_class(Draft *draft, void *argument) {
   set_capacity(draft, lop, 0);
 }
 
-void ledger_add_class(Ledger *ledger, const char *code, i64 capacity, IfExists if_exists) {
-  draft_transact(ledger, add_class, &(ClassEdit){code, capacity, if_exists, 0});
+void admin_add_class(Ledger *ledger, const char *code, i64 capacity, IfExists if_exists) {
+  engine_transact(ledger, add_class, &(ClassEdit){code, capacity, if_exists, 0});
 }
 
-void ledger_resize_class(Ledger *ledger, const char *code, i64 capacity) {
-  draft_transact(ledger, resize_class, &(ClassEdit){.code = code, .capacity = capacity});
+void admin_resize_class(Ledger *ledger, const char *code, i64 capacity) {
+  engine_transact(ledger, resize_class, &(ClassEdit){.code = code, .capacity = capacity});
 }
 
-void ledger_remove_class(Ledger *ledger, const char *code) {
-  draft_transact(ledger, remove_class, &(ClassEdit){.code = code});
+void admin_remove_class(Ledger *ledger, const char *code) {
+  engine_transact(ledger, remove_class, &(ClassEdit){.code = code});
 }
 
-i64 ledger_cancel_class(Ledger *ledger, const char *code) {
+i64 admin_cancel_class(Ledger *ledger, const char *code) {
   ClassEdit edit = {.code = code};
-  draft_transact(ledger, cancel_class, &edit);
+  engine_transact(ledger, cancel_class, &edit);
   return edit.affected;
 }

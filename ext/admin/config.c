@@ -1,7 +1,8 @@
 /* The settings, which are columns of enroll_state. */
-#include "store/draft.h"
+#include "admin/config.h"
 
 #include "db/guard.h"
+#include "engine/locking.h"
 
 typedef struct Setting {
   const char *key;
@@ -61,7 +62,7 @@ static Param read_new_value(Db *db, const Setting *setting, sqlite3_value *value
   return as_integer(number);
 }
 
-sqlite3_value *ledger_config(Ledger *ledger, const char *key, sqlite3_value *value) {
+sqlite3_value *admin_config(Ledger *ledger, const char *key, sqlite3_value *value) {
   SettingAccess access = {0};
   for (int i = 0; i < COUNT_OF(settings); i++) {
     if (sqlite3_stricmp(key, settings[i].key) == 0) access.setting = &settings[i];
@@ -71,7 +72,7 @@ sqlite3_value *ledger_config(Ledger *ledger, const char *key, sqlite3_value *val
             key);
   } else if (value) {
     access.new_value = read_new_value(&ledger->db, access.setting, value);
-    draft_transact(ledger, access_setting, &access);
+    engine_transact(ledger, access_setting, &access);
   } else {
     Draft draft;
     draft_open(&draft, ledger, NULL, NULL);

@@ -1,8 +1,8 @@
 /* enroll_init(): creates what is missing from sql/schema/, and adopts the classes it finds. */
-#include "audit/audit.h"
+#include "admin/init.h"
 
+#include "audit/audit.h"
 #include "db/guard.h"
-#include "store/schema.h"
 #include "store/install.h"
 
 /*
@@ -43,7 +43,7 @@ static void adopt_classes(Db *db) {
 }
 
 typedef struct Survey {
-  Db *db;
+  Schema *schema;
   bool incomplete;
 } Survey;
 
@@ -53,8 +53,8 @@ typedef struct Survey {
 */
 static void clear_the_way(void *argument, const char *name, const char *type) {
   Survey *survey = argument;
-  Db *db = survey->db;
-  if (type && !db->schema.initialised) {
+  Db *db = survey->schema->db;
+  if (type && !survey->schema->initialised) {
     db_fail(db, SQLITE_ERROR, "the %s %s has a name that the extension needs; rename it", type,
             name);
   }
@@ -84,25 +84,27 @@ static void create_schema(Db *db, i64 format) {
 }
 
 static void initialise(void *argument) {
-  Db *db = argument;
-  script_create_base(db);
-  db_done(db, schema_load(db));
+  Schema *schema = argument;
+  Db *db = schema->db;
+  script_create_base(schema);
+  db_done(db, schema_load(schema));
   refuse_hiding_table(db, HIDING_TABLES("main"));
-  if (schema_has_temp(db)) refuse_hiding_table(db, HIDING_TABLES("temp"));
+  if (db_has_temp(db)) refuse_hiding_table(db, HIDING_TABLES("temp"));
 
   i64 format = 0;
-  if (db->schema.initialised) {
+  if (schema->initialised) {
     format = larger(0, db_integer(db, "SELECT format FROM main.enroll_state", NULL));
   }
   if (format > LEDGER_FORMAT) ledger_require_format(db, format);
-  Survey survey = {db, format < LEDGER_FORMAT};
+  Survey survey = {schema, format < LEDGER_FORMAT};
   script_compare(db, clear_the_way, &survey);
   if (survey.incomplete) create_schema(db, format);
-  schema_require_same_ids(db);
+  schema_require_same_ids(schema);
   adopt_classes(db);
 }
 
-void ledger_init(Ledger *ledger) {
-  guard_run(&ledger->db, initialise, &ledger->db);
-  schema_forget(&ledger->db);
+void admin_init(Ledger *ledger, const char *names_json) {
+  (void)names_json;
+  guard_run(&ledger->db, initialise, &ledger->schema);
+  cache_forget_all(&ledger->db);
 }

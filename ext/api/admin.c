@@ -1,8 +1,15 @@
 /* The functions that a DBA calls. */
 #include "api/api.h"
 
+#include "admin/capacity.h"
+#include "admin/config.h"
+#include "admin/init.h"
+#include "admin/repair.h"
+#include "admin/sweep.h"
+#include "audit/check.h"
+
 void sql_enroll_init(Call *call) {
-  ledger_init(call->ledger);
+  admin_init(call->ledger, NULL);
   sqlite3_result_text(call->context, "ok", -1, SQLITE_STATIC);
 }
 
@@ -22,26 +29,26 @@ void sql_enroll_batch(Call *call) {
 void sql_enroll_cancel(Call *call) {
   char code[ID_SIZE];
   if (call_read_id(call, 0, "lop", code)) {
-    sqlite3_result_int64(call->context, ledger_cancel_class(call->ledger, code));
+    sqlite3_result_int64(call->context, admin_cancel_class(call->ledger, code));
   }
 }
 
 void sql_enroll_sweep(Call *call) {
-  sqlite3_result_int64(call->context, ledger_sweep(call->ledger));
+  sqlite3_result_int64(call->context, admin_sweep(call->ledger));
 }
 
 void sql_enroll_check(Call *call) {
-  call_return_text(call, ledger_check(call->ledger));
+  call_return_text(call, audit_check(call->ledger));
 }
 
 void sql_enroll_repair(Call *call) {
-  sqlite3_result_int64(call->context, ledger_repair(call->ledger));
+  sqlite3_result_int64(call->context, admin_repair(call->ledger));
 }
 
 void sql_enroll_config(Call *call) {
   char key[ID_SIZE];
   if (!call_read_id(call, 0, "key", key)) return;
-  sqlite3_value *value = ledger_config(call->ledger, key, call->argc == 2 ? call->argv[1] : NULL);
+  sqlite3_value *value = admin_config(call->ledger, key, call->argc == 2 ? call->argv[1] : NULL);
   if (value) sqlite3_result_value(call->context, value);
   sqlite3_value_free(value);
 }

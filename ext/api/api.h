@@ -3,10 +3,12 @@
 #define ENROLL_API_H
 
 #include "batch/batch.h"
+#include "rush/rush.h"
 
 /* All that the extension keeps for one connection. */
 typedef struct Connection {
   Ledger ledger; /* first, so that its Db leads back here */
+  RushState rush;
   Answer last_answer;
   Batch last_batch;
   int references; /* one for each function and table registered */

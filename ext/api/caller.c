@@ -10,8 +10,9 @@
 */
 #include "api/api.h"
 
-#include "store/schema.h"
 #include "db/sql_text.h"
+#include "engine/locking.h"
+#include "store/schema.h"
 
 static sqlite3_stmt *next_running(Db *db, sqlite3_stmt *statement) {
   do {
@@ -32,7 +33,7 @@ int caller_count_written(Db *db, const char *function) {
   for (sqlite3_stmt *caller = NULL; (caller = next_running(db, caller));) {
     written += sql_count_calls(sqlite3_sql(caller), function);
   }
-  if (written || !schema_has_temp(db)) return written;
+  if (written || !db_has_temp(db)) return written;
   /* A temp view is the caller's own text too. */
   for (sqlite3_stmt *row =
            db_query(db, "SELECT sql FROM temp.sqlite_master WHERE type = 'view'", NULL);

@@ -1,6 +1,7 @@
 /* The functions that explain an answer. */
 #include "api/api.h"
 
+#include "engine/locking.h"
 #include "enroll.h"
 
 void sql_enroll_detail(Call *call) {

@@ -1,6 +1,8 @@
 /* The functions that change seats: each turns its arguments into one Request. */
 #include "api/api.h"
 
+#include "engine/locking.h"
+
 static void return_outcome(Call *call) {
   if (call->db->rc) return;
   sqlite3_result_text(call->context, outcome_word(call->connection->last_answer.outcome), -1,
@@ -15,12 +17,12 @@ static void submit(Call *call, Request request, int student_at) {
   int id_at = call->function->most - 1;
   if (call->argc > id_at && sqlite3_value_type(call->argv[id_at]) != SQLITE_NULL) {
     call_read_id(call, id_at, "request_id", id);
-    request.id = id;
+    request.cause.request_id = id;
   }
   if (call->db->rc) return;
   /* Not straight into last_answer, which a user's trigger could overwrite through enroll_can(). */
   Answer answer;
-  ledger_change(call->ledger, &request, &answer);
+  rush_route(&call->connection->rush, call->ledger, &request, &answer, true);
   if (!call->db->rc) call->connection->last_answer = answer;
   return_outcome(call);
 }
@@ -62,7 +64,7 @@ void sql_enroll_can(Call *call) {
   char code[ID_SIZE], student[ID_SIZE];
   if (!call_read_id(call, 0, "lop", code) || !call_read_id(call, 1, "sv", student)) return;
   Request request = {VERB_ENROLL, student, (const char *const[]){code}, .adds = 1};
-  ledger_preview(call->ledger, &request, &call->connection->last_answer);
+  engine_preview(call->ledger, &request, &call->connection->last_answer);
   return_outcome(call);
 }
 

@@ -5,12 +5,12 @@
 #include "api/api.h"
 #include "engine/seat_counts.h"
 
-#include "store/schema.h"
 #include "db/vtab.h"
+#include "store/schema.h"
 
 typedef struct SeatsCursor {
   sqlite3_vtab_cursor base;
-  Census census;
+  SeatCounts seat_counts;
   bool started;
 } SeatsCursor;
 
@@ -65,7 +65,7 @@ static int seats_connect(sqlite3 *handle, void *argument, int argc, const char *
 static int seats_best_index(sqlite3_vtab *table, sqlite3_index_info *plan) {
   Db *db = ((Vtab *)table)->db;
   vtab_plan_lookup(plan, ((Vtab *)table)->collation);
-  plan->idxStr = schema_has_attached(db) || db->rc ? "attached" : NULL;
+  plan->idxStr = db_has_attached(db) || db->rc ? "attached" : NULL;
   /* SQLite drops the code of any other error here, and assuming the worst costs only a check. */
   int rc = (db->rc & 0xff) == SQLITE_NOMEM ? SQLITE_NOMEM : SQLITE_OK;
   db_clear_error(db);
@@ -75,12 +75,12 @@ static int seats_best_index(sqlite3_vtab *table, sqlite3_index_info *plan) {
 static int seats_open(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor) {
   int rc = vtab_open_cursor(sizeof(SeatsCursor), cursor);
   if (rc == SQLITE_OK)
-    ((SeatsCursor *)*cursor)->census.ledger = &connection_of(((Vtab *)table)->db)->ledger;
+    ((SeatsCursor *)*cursor)->seat_counts.ledger = &connection_of(((Vtab *)table)->db)->ledger;
   return rc;
 }
 
 static int seats_close(sqlite3_vtab_cursor *cursor) {
-  census_end(&((SeatsCursor *)cursor)->census);
+  seat_counts_end(&((SeatsCursor *)cursor)->seat_counts);
   return vtab_close_cursor(cursor);
 }
 
@@ -90,17 +90,17 @@ static int seats_filter(sqlite3_vtab_cursor *cursor, int plan, const char *attac
   SeatsCursor *seats = (SeatsCursor *)cursor;
   if (attached && !seats->started) caller_check_schema_name(((Vtab *)cursor->pVtab)->db, "seats");
   seats->started = true;
-  census_start(&seats->census, argc ? argv[0] : NULL);
+  seat_counts_start(&seats->seat_counts, argc ? argv[0] : NULL);
   return seats_fault(cursor);
 }
 
 static int seats_next(sqlite3_vtab_cursor *cursor) {
-  census_next(&((SeatsCursor *)cursor)->census);
+  seat_counts_next(&((SeatsCursor *)cursor)->seat_counts);
   return seats_fault(cursor);
 }
 
 static int seats_eof(sqlite3_vtab_cursor *cursor) {
-  return !((SeatsCursor *)cursor)->census.row;
+  return !((SeatsCursor *)cursor)->seat_counts.row;
 }
 
 /* sqlite3_result_value() would allocate for each row, where this reuses the last row's memory. */
@@ -115,11 +115,11 @@ static void return_code(sqlite3_context *context, sqlite3_value *code) {
 }
 
 static int seats_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column) {
-  Census *census = &((SeatsCursor *)cursor)->census;
+  SeatCounts *seat_counts = &((SeatsCursor *)cursor)->seat_counts;
   if (column == SEATS_LOP) {
-    return_code(context, census_code(census));
+    return_code(context, seat_counts_code(seat_counts));
   } else if (!sqlite3_vtab_nochange(context)) {
-    sqlite3_result_int64(context, census_count(census, (Count)(column - SEATS_CAPACITY)));
+    sqlite3_result_int64(context, seat_counts_count(seat_counts, (Count)(column - SEATS_CAPACITY)));
   }
   return seats_fault(cursor);
 }

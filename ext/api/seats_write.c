@@ -1,6 +1,7 @@
 /* seats, written. Each row runs under the guard; if one fails, SQLite undoes the earlier ones. */
 #include "api/api.h"
 
+#include "admin/capacity.h"
 #include "db/sql_text.h"
 #include "db/vtab.h"
 
@@ -37,10 +38,10 @@ static void insert_row(Ledger *ledger, sqlite3_value **columns) {
     return;
   }
   int conflict = sqlite3_vtab_on_conflict(db->handle);
-  ledger_add_class(ledger, code, capacity,
-                   conflict == SQLITE_IGNORE    ? IF_EXISTS_SKIP
-                   : conflict == SQLITE_REPLACE ? IF_EXISTS_RESIZE
-                                                : IF_EXISTS_FAIL);
+  admin_add_class(ledger, code, capacity,
+                  conflict == SQLITE_IGNORE    ? IF_EXISTS_SKIP
+                  : conflict == SQLITE_REPLACE ? IF_EXISTS_RESIZE
+                                               : IF_EXISTS_FAIL);
 }
 
 static bool sets_counted_column(sqlite3_value **columns, const char *sql) {
@@ -66,7 +67,7 @@ static void update_row(Ledger *ledger, const char *code, sqlite3_value **columns
   i64 capacity = 0;
   if (!sqlite3_value_nochange(columns[SEATS_CAPACITY]) &&
       read_capacity(db, code, columns[SEATS_CAPACITY], &capacity)) {
-    ledger_resize_class(ledger, code, capacity);
+    admin_resize_class(ledger, code, capacity);
   }
 }
 
@@ -78,7 +79,7 @@ int seats_update(sqlite3_vtab *table, int argc, sqlite3_value **argv, i64 *rowid
   /* The stored code, untrimmed: ' A' is not the class 'A'. */
   const char *code = db_value_text(db, argv[0]);
   if (argc == 1) {
-    ledger_remove_class(ledger, code ? code : "");
+    admin_remove_class(ledger, code ? code : "");
   } else if (code) {
     update_row(ledger, code, argv + 2, sql);
   } else {

@@ -1,8 +1,10 @@
 /* enroll_check(): audits the seats from one snapshot. Each probe passes over its tables once. */
+#include "audit/check.h"
+
 #include "audit/audit.h"
 
-#include "store/schema.h"
 #include "store/install.h"
+#include "store/schema.h"
 
 #define HIDDEN_PROBE(schema)                                                                       \
   {                                                                                                \
@@ -109,20 +111,20 @@ static void audit_ledger(Findings *findings, Ledger *ledger) {
   audit_rules(findings, ledger);
 }
 
-char *ledger_check(Ledger *ledger) {
+char *audit_check(Ledger *ledger) {
   Db *db = &ledger->db;
   Findings findings;
   findings_init(&findings, db);
-  sqlite3_stmt *snapshot = schema_load(db);
+  sqlite3_stmt *snapshot = schema_load(&ledger->schema);
   findings_probe(&findings, table_probes, COUNT_OF(table_probes));
-  if (schema_has_temp(db)) findings_probe(&findings, &temp_probe, 1);
-  if (db->schema.initialised) {
+  if (db_has_temp(db)) findings_probe(&findings, &temp_probe, 1);
+  if (ledger->schema.initialised) {
     audit_ledger(&findings, ledger);
   } else {
     findings_probe(&findings, &base_probe, 1);
   }
   db_done(db, snapshot);
   /* These statements will not be wanted soon, and every call steps over all that are cached. */
-  schema_forget(db);
+  cache_forget_all(db);
   return findings_finish(&findings);
 }

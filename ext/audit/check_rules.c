@@ -1,6 +1,6 @@
 /* The part of enroll_check() on rules: rows that can never apply, and seats that break a rule. */
 #include "audit/audit.h"
-#include "store/draft.h"
+#include "engine/plan.h"
 
 #define UNKNOWN_CLASS(table, column)                                                               \
   {                                                                                                \

@@ -6,9 +6,10 @@
 ** request, and the seats are written in the order of dangky's index.
 */
 #include "batch/batch.h"
-#include "store/draft.h"
 
 #include "db/guard.h"
+#include "engine/serve.h"
+#include "store/student.h"
 
 #include <stdlib.h>
 
@@ -36,10 +37,11 @@ static bool draft_is_full(const BatchRun *run) {
 
 static void serve_row(BatchRun *run, BatchRow *row) {
   if (row->outcome != OUTCOME_INVALID) {
-    Request request = {VERB_ENROLL, row->student, &row->lop, .adds = 1, .id = row->request_id};
+    Request request = {VERB_ENROLL, row->student, &row->lop, .adds = 1,
+                       .cause.request_id = row->request_id};
     Answer answer;
     answer.outcome = OUTCOME_NONE;
-    engine_make_way(&run->draft, &request);
+    draft_flush_if_needed(&run->draft, &request);
     row->outcome = engine_serve(&run->draft, &request, &answer) ? answer.outcome : OUTCOME_INVALID;
   }
   run->tally[row->outcome]++;
@@ -113,14 +115,13 @@ static void read_and_serve(void *argument) {
   BatchRun *run = argument;
   Db *db = &run->ledger->db;
   /* The query may itself read through the extension, so no draft is open while it runs. */
-  draft_open(&run->draft, run->ledger, NULL, NULL);
-  draft_close(&run->draft);
-  batch_read(run->batch, db, run->sql);
+  ledger_refresh(run->ledger);
+  batch_read(run->batch, run->ledger, run->sql);
 
   Arena order;
   arena_init(&order, db, NULL, 0);
   draft_open(&run->draft, run->ledger, NULL, NULL);
-  if (order_can_show(&db->schema)) {
+  if (order_can_show(&run->ledger->schema)) {
     serve_in_order(run);
   } else if (!db->rc) {
     serve_by_class(run, &order);

@@ -22,7 +22,7 @@ typedef struct Batch {
 } Batch;
 
 /* batch_read.c: runs the user's query to its end, so that it sees none of the batch's writes. */
-PRIVATE void batch_read(Batch *batch, Db *db, const char *sql);
+PRIVATE void batch_read(Batch *batch, Ledger *ledger, const char *sql);
 PRIVATE void batch_free(Batch *batch);
 
 typedef struct BatchGroup {

@@ -57,9 +57,10 @@ static BatchRow *append_row(Batch *batch, Db *db) {
   return memset(&batch->rows[batch->count++], 0, sizeof(BatchRow));
 }
 
-void batch_read(Batch *batch, Db *db, const char *sql) {
+void batch_read(Batch *batch, Ledger *ledger, const char *sql) {
+  Db *db = &ledger->db;
   arena_init(&batch->arena, db, NULL, 0);
-  batch->groups = (Map){&batch->arena, db->schema.class_id.ignores_case, NULL};
+  batch->groups = (Map){&batch->arena, ledger->schema.class_id.ignores_case, NULL};
   sqlite3_stmt *query = prepare_requests(db, sql);
   bool has_request_ids = sqlite3_column_count(query) == 3;
   for (BatchRow *row; db_step(db, query) && (row = append_row(batch, db));) {

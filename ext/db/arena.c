@@ -1,6 +1,8 @@
 /* A bump allocator over sqlite3_malloc(), so that the host's heap limits apply. */
 #include "db/arena.h"
 
+#include <stdarg.h>
+
 enum { SMALLEST_BLOCK = 8 * 1024, LARGEST_BLOCK = 1024 * 1024 };
 
 typedef struct ArenaBlock {
@@ -51,6 +53,21 @@ const char *arena_copy(Arena *arena, const char *text) {
   size_t size = strlen(text) + 1;
   char *copy = arena_alloc(arena, size);
   return copy ? memcpy(copy, text, size) : NULL;
+}
+
+const char *arena_take(Arena *arena, char *text) {
+  if (!text) db_fail_memory(arena->db);
+  const char *copy = arena_copy(arena, text);
+  sqlite3_free(text);
+  return copy;
+}
+
+const char *arena_printf(Arena *arena, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = sqlite3_vmprintf(format, arguments);
+  va_end(arguments);
+  return arena_take(arena, text);
 }
 
 void *arena_make_room(Arena *arena, void *array, size_t item_size, int index, int *size) {

@@ -22,6 +22,10 @@ PRIVATE void *arena_alloc(Arena *arena, size_t size);
 /* A copy of text; NULL if text is NULL or memory ran out. */
 PRIVATE const char *arena_copy(Arena *arena, const char *text);
 
+/* The same for text from sqlite3_malloc(), which it frees. NULL text means that memory ran out. */
+PRIVATE const char *arena_take(Arena *arena, char *text);
+PRIVATE const char *arena_printf(Arena *arena, const char *format, ...);
+
 /* The array, or a larger copy of it, with room for item number `index`. NULL if memory ran out. */
 PRIVATE void *arena_make_room(Arena *arena, void *array, size_t item_size, int index, int *size);
 

@@ -7,7 +7,7 @@
 ** disconnect would wait for the statement.
 */
 #include "db/db.h"
-#include "store/schema.h"
+#include "db/template.h"
 #include "db/vtab.h"
 
 static int anchor_connect(sqlite3 *handle, void *db, int argc, const char *const *argv,
@@ -33,7 +33,7 @@ static int anchor_disconnect(sqlite3_vtab *table) {
   }
   db->cached = kept;
   db->anchored = false;
-  schema_forget(db);
+  cache_forget_all(db);
   return vtab_disconnect(table);
 }
 
@@ -46,7 +46,7 @@ const sqlite3_module *anchor_module(void) {
   return &module;
 }
 
-/* Describing the table connects it. */
+/* SQLite connects an eponymous table when it is first named, so asking for its columns is enough. */
 static void cast_anchor(Db *db) {
   sqlite3_finalize(db_prepare(db, "PRAGMA main.table_info(enroll_anchor)"));
   if (!db->anchored) {
@@ -56,7 +56,7 @@ static void cast_anchor(Db *db) {
 
 static sqlite3_stmt *prepare_and_cache(Db *db, const char *sql) {
   if (!db->anchored) cast_anchor(db);
-  char *expanded = schema_expand(db, sql);
+  char *expanded = template_expand(db, sql, NULL);
   if (!expanded) return NULL;
   sqlite3_stmt *statement = NULL;
   CachedStatement *cache = sqlite3_realloc64(db->cache, (db->cached + 1U) * sizeof *cache);
@@ -100,4 +100,11 @@ void cache_forget_idle(Db *db) {
     }
   }
   db->cached = kept;
+}
+
+void cache_forget_all(Db *db) {
+  db->generation++;
+  cache_forget_idle(db);
+  /* Those still running are finalized next time. */
+  for (int i = 0; i < db->cached; i++) db->cache[i].sql = NULL;
 }

@@ -1,6 +1,5 @@
 /*
-** One connection as the extension sees it: its first error, its cached statements and what it knows
-** of the schema.
+** One connection as the extension sees it: its first error and its cached statements.
 **
 ** The first error sticks, and every later query then does nothing and finds nothing. So code reads
 ** straight down, cannot write after a failure, and is checked once, by whoever answers the user.
@@ -25,36 +24,6 @@ SQLITE_EXTENSION_INIT3
 
 typedef sqlite3_int64 i64;
 
-typedef enum Affinity {
-  AFFINITY_NONE,
-  AFFINITY_TEXT,
-  AFFINITY_NUMERIC,
-  AFFINITY_INTEGER,
-  AFFINITY_REAL
-} Affinity;
-
-/* How the ids in one column compare. */
-typedef struct IdColumn {
-  Affinity affinity;
-  char *collation;
-  bool ignores_case; /* NOCASE */
-  bool foldable;     /* BINARY or NOCASE, so C can tell which texts are equal */
-} IdColumn;
-
-typedef struct Schema {
-  bool loaded;
-  unsigned generation;   /* changes whenever the facts below may have */
-  bool initialised;      /* enroll_init() has run */
-  bool user_triggers;    /* a trigger that is not ours may fire on our writes */
-  bool temp_triggers;    /* this connection has triggers that others lack */
-  bool extra_columns;    /* dangky has columns that could show the order of inserts */
-  bool conflict_clauses; /* a base table declares ON CONFLICT */
-  bool foreign_keys;     /* dangky declares some */
-  bool class_rowids;     /* lop has rowids that stay put during a call */
-  IdColumn class_id;     /* lop.ma */
-  IdColumn student_id;   /* dangky.sinh_vien */
-} Schema;
-
 typedef struct CachedStatement {
   const char *sql; /* the literal it was prepared from; its address is the key */
   sqlite3_stmt *statement;
@@ -62,9 +31,11 @@ typedef struct CachedStatement {
 
 typedef struct Db {
   sqlite3 *handle;
-  int rc;        /* the first error, as an extended code */
-  char *message; /* its text, or NULL if memory ran out */
-  Schema schema;
+  int rc;                   /* the first error, as an extended code */
+  char *message;            /* its text, or NULL if memory ran out */
+  const struct Word *words; /* what fills the {names} in our SQL; see template.h */
+  unsigned generation;      /* changes whenever the schema may have */
+  bool skips_sync;          /* a commit is no more durable than PRAGMA synchronous makes it */
   CachedStatement *cache;
   int cached;
   bool anchored;           /* the anchor table is connected and will empty the cache */
@@ -136,7 +107,7 @@ static inline Param as_blob(const void *data, size_t size) {
 
 /*
 ** Runs a cached statement to its first row; NULL if there is none. sql must be a literal, and is
-** expanded by schema_expand(). Leaving before db_next() returns NULL needs db_done():
+** a template. Leaving before db_next() returns NULL needs db_done():
 **
 **   for (sqlite3_stmt *row = db_query(db, sql, params); row; row = db_next(db, row))
 */
@@ -161,8 +132,12 @@ PRIVATE sqlite3_stmt *db_prepare(Db *db, const char *format, ...);
 /* Steps any statement. True on a row. */
 PRIVATE bool db_step(Db *db, sqlite3_stmt *statement);
 
-/* Expands and runs a script of our own. */
+/* Runs statements of our own, outside the cache. script is a template. */
 PRIVATE void db_run_script(Db *db, const char *script);
+
+/* Whether the connection has a temp database, or any attached one. */
+PRIVATE bool db_has_temp(Db *db);
+PRIVATE bool db_has_attached(Db *db);
 
 /* cache.c */
 
@@ -171,6 +146,9 @@ PRIVATE bool cache_has(const Db *db, const char *sql);
 /* An idle statement for this literal, prepared if need be. */
 PRIVATE sqlite3_stmt *cache_statement(Db *db, const char *sql);
 PRIVATE void cache_forget_idle(Db *db);
+
+/* Starts a new generation, in which no statement prepared so far is used again. */
+PRIVATE void cache_forget_all(Db *db);
 PRIVATE const sqlite3_module *anchor_module(void);
 
 #endif

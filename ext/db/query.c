@@ -1,6 +1,6 @@
 /* Running the extension's own statements. */
 #include "db/db.h"
-#include "store/schema.h"
+#include "db/template.h"
 
 #include <stdarg.h>
 
@@ -85,7 +85,21 @@ sqlite3_stmt *db_prepare(Db *db, const char *format, ...) {
 }
 
 void db_run_script(Db *db, const char *script) {
-  char *sql = schema_expand(db, script);
+  char *sql = template_expand(db, script, NULL);
   if (sql) db_check(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));
   sqlite3_free(sql);
+}
+
+/* Asking the file first spares a connection that has no temp database from getting one. */
+bool db_has_temp(Db *db) {
+  sqlite3_file *file = NULL;
+  return sqlite3_file_control(db->handle, "temp", SQLITE_FCNTL_FILE_POINTER, &file) == SQLITE_OK;
+}
+
+bool db_has_attached(Db *db) {
+  bool attached = false;
+  sqlite3_stmt *row = db_prepare(db, "PRAGMA database_list");
+  while (db_step(db, row)) attached = sqlite3_column_int(row, 0) > 1;
+  sqlite3_finalize(row);
+  return attached;
 }

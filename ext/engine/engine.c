@@ -1,5 +1,9 @@
 /* The one decision behind every change of seats: this student, drop these, add those. */
-#include "store/draft.h"
+#include "engine/engine.h"
+
+#include "engine/plan.h"
+#include "engine/settle.h"
+#include "engine/waitlist.h"
 
 /* A request being decided. places[] runs parallel to request->codes[]. */
 typedef struct Decision {
@@ -65,7 +69,8 @@ static bool stage_drops(const Decision *decision) {
   for (int i = 0; i < request->drops; i++) {
     Place *place = decision->places[i];
     Standing standing = place_standing(decision->draft, place);
-    if (standing == ABSENT && !place->ticket) {
+    if ((standing == ABSENT && !place->ticket) ||
+        promoted_has(&decision->draft->ledger->promoted, place)) {
       return conclude_for(decision, OUTCOME_NOT_ENROLLED, place);
     }
     if (!is_among(place, decision->places + request->drops, request->adds)) {
@@ -93,7 +98,7 @@ static bool stage_adds(const Decision *decision) {
   /* Confirming an offer makes the move that the promotion put off. */
   for (int i = 0, staged = draft->planned; i < staged; i++) {
     const Entry *entry = &draft->plan[i];
-    if (entry->place->offered && entry_rises(entry)) plan_drop_alternatives(draft, entry->place);
+    if (entry->place->offered && entry_gains(entry)) plan_drop_alternatives(draft, entry->place);
   }
   return true;
 }
@@ -101,7 +106,7 @@ static bool stage_adds(const Decision *decision) {
 static void apply_plan(const Decision *decision, const char *word) {
   Draft *draft = decision->draft;
   for (int i = 0; i < draft->planned; i++) {
-    if (entry_rises(&draft->plan[i])) respell(decision, draft->plan[i].place);
+    if (entry_gains(&draft->plan[i])) respell(decision, draft->plan[i].place);
   }
   plan_apply(draft, decision->student,
              (Grant){word, decision->request->seconds, false, decision->request_id});
@@ -174,7 +179,7 @@ void engine_decide(Draft *draft, const Request *request, Answer *answer) {
       .answer = answer,
       .student = student_find(draft, request->student),
       .places = ARENA_NEW(&draft->arena, Place *, request->drops + request->adds),
-      .request_id = arena_copy(&draft->arena, request->id),
+      .request_id = arena_copy(&draft->arena, request->cause.request_id),
   };
   if (!decision.student || !decision.places || !find_and_settle(&decision)) return;
   if (request->verb == VERB_WAIT) {

@@ -1,7 +1,10 @@
-/* Chooses how a call that changes seats gets the lock, or does without it. */
-#include "store/draft.h"
+/* The ways in which a decision gets the write lock, or does without it. */
+#include "engine/locking.h"
 
 #include "db/guard.h"
+#include "engine/engine.h"
+#include "engine/serve.h"
+#include "engine/settle.h"
 
 typedef struct LockedChange {
   Ledger *ledger;
@@ -13,7 +16,7 @@ static void open_for(Draft *draft, Ledger *ledger, const Request *request) {
   draft_open(draft, ledger, request->codes[0], request->student);
 }
 
-bool ledger_preview(Ledger *ledger, const Request *request, Answer *answer) {
+bool engine_preview(Ledger *ledger, const Request *request, Answer *answer) {
   Draft draft;
   open_for(&draft, ledger, request);
   engine_decide(&draft, request, answer);
@@ -31,7 +34,7 @@ static void decide_and_write(void *argument) {
   draft_close(&draft);
 }
 
-void ledger_change_under_lock(Ledger *ledger, const Request *request, Answer *answer) {
+void engine_change_under_lock(Ledger *ledger, const Request *request, Answer *answer) {
   guard_run(&ledger->db, decide_and_write, &(LockedChange){ledger, request, answer});
 }
 
@@ -39,8 +42,7 @@ static void write_only(void *draft) {
   draft_write(draft);
 }
 
-/* The caller's transaction has the lock, so only writing needs the guard. */
-static void change_holding_lock(Ledger *ledger, const Request *request, Answer *answer) {
+void engine_change_holding_lock(Ledger *ledger, const Request *request, Answer *answer) {
   Draft draft;
   open_for(&draft, ledger, request);
   engine_decide(&draft, request, answer);
@@ -48,27 +50,9 @@ static void change_holding_lock(Ledger *ledger, const Request *request, Answer *
   draft_close(&draft);
 }
 
-bool ledger_refuses_from_snapshot(Ledger *ledger, const Request *request, Answer *answer) {
-  return !request->id && ledger_preview(ledger, request, answer) &&
+bool engine_refuses_from_snapshot(Ledger *ledger, const Request *request, Answer *answer) {
+  return !request->cause.request_id && engine_preview(ledger, request, answer) &&
          outcome_is_refusal(answer->outcome) && !ledger->db.rc;
-}
-
-void ledger_change(Ledger *ledger, const Request *request, Answer *answer) {
-  Db *db = &ledger->db;
-  int held = sqlite3_txn_state(db->handle, "main");
-  if (held == SQLITE_TXN_WRITE && !request->id) {
-    change_holding_lock(ledger, request, answer);
-    return;
-  }
-  guard_require_writable(db);
-  /* An older snapshot, held by a cursor or a BEGIN, could refuse a seat that is now free. */
-  if (held == SQLITE_TXN_NONE && sqlite3_get_autocommit(db->handle)) {
-    bool looks_first = !(ledger->rushing.on && ledger->rushing.expects_success);
-    if (looks_first && ledger_refuses_from_snapshot(ledger, request, answer)) return;
-    if (ledger_change_in_rush(ledger, request, answer, looks_first)) return;
-    if (!looks_first && ledger_refuses_from_snapshot(ledger, request, answer)) return;
-  }
-  ledger_change_under_lock(ledger, request, answer);
 }
 
 bool ledger_has_waiters(Ledger *ledger) {
@@ -86,4 +70,24 @@ i64 ledger_count_position(Ledger *ledger, const Answer *answer) {
                             " WHERE lop = ?1 AND ticket <= ?2";
   if (!answer->ticket) return answer->position;
   return db_integer(&ledger->db, sql, PARAMS(as_text(answer->lop), as_integer(answer->ticket)));
+}
+
+typedef struct Transaction {
+  Ledger *ledger;
+  void (*work)(Draft *, void *);
+  void *argument;
+} Transaction;
+
+static void run_transaction(void *argument) {
+  const Transaction *transaction = argument;
+  Draft draft;
+  draft_open(&draft, transaction->ledger, NULL, NULL);
+  if (!draft.db->rc) transaction->work(&draft, transaction->argument);
+  settle_now(&draft);
+  draft_write(&draft);
+  draft_close(&draft);
+}
+
+void engine_transact(Ledger *ledger, void (*work)(Draft *, void *), void *argument) {
+  guard_run(&ledger->db, run_transaction, &(Transaction){ledger, work, argument});
 }

@@ -1,5 +1,8 @@
 /* One student's change: staged, shown to the rules, then applied or discarded. */
-#include "store/draft.h"
+#include "engine/plan.h"
+
+#include "engine/settle.h"
+#include "engine/waitlist.h"
 
 /* Writes entry number `index` of the plan. False if memory ran out. */
 static bool put_entry(Draft *draft, int index, Place *place, Standing after) {
@@ -36,7 +39,8 @@ static bool is_alternative(const Place *place, const Place *other) {
 void plan_drop_alternatives(Draft *draft, const Place *place) {
   student_load_timetable(draft, place->student);
   for (Place *other = place->student->places; other; other = other->next) {
-    if (is_alternative(place, other) && place_standing(draft, other) != ABSENT) {
+    if (is_alternative(place, other) && place_standing(draft, other) != ABSENT &&
+        !promoted_has(&draft->ledger->promoted, other)) {
       plan_stage(draft, other, ABSENT);
     }
   }
@@ -87,7 +91,7 @@ void plan_apply(Draft *draft, Student *student, Grant grant) {
     timetable_changed |= entry->at[AFTER] != entry->at[BEFORE];
   }
   for (const Entry *entry = draft->plan; entry < end; entry++) {
-    if (!entry_rises(entry)) continue;
+    if (!entry_gains(entry)) continue;
     place_log(draft, entry->place, grant.word, grant.request_id);
     if (entry->at[AFTER] == SEATED) {
       place_seat(draft, entry->place);
@@ -96,7 +100,7 @@ void plan_apply(Draft *draft, Student *student, Grant grant) {
     }
   }
   for (const Entry *entry = draft->plan; draft->catalog && entry < end; entry++) {
-    if (entry_rises(entry) && entry->at[AFTER] == SEATED) {
+    if (entry_gains(entry) && entry->at[AFTER] == SEATED) {
       end_alternative_waits(draft, entry->place, grant.request_id);
     }
   }

@@ -14,7 +14,7 @@ typedef enum Count {
 } Count;
 
 /* Starts zeroed but for the ledger, and lives within one statement. */
-typedef struct Census {
+typedef struct SeatCounts {
   Ledger *ledger;
   sqlite3_stmt *row;   /* of lop; NULL at the end */
   sqlite3_stmt *tally; /* of enroll_class, for the last class that was counted */
@@ -22,13 +22,13 @@ typedef struct Census {
   int format;     /* 0 until it has been checked */
   unsigned known; /* a bit for each of counts[] */
   i64 counts[COUNT_KINDS];
-} Census;
+} SeatCounts;
 
 /* Goes to the first class, or to the one that equals code if that is not NULL. */
-PRIVATE void census_start(Census *census, sqlite3_value *code);
-PRIVATE void census_next(Census *census);
-PRIVATE void census_end(Census *census);
-PRIVATE sqlite3_value *census_code(const Census *census);
-PRIVATE i64 census_count(Census *census, Count count);
+PRIVATE void seat_counts_start(SeatCounts *scan, sqlite3_value *code);
+PRIVATE void seat_counts_next(SeatCounts *scan);
+PRIVATE void seat_counts_end(SeatCounts *scan);
+PRIVATE sqlite3_value *seat_counts_code(const SeatCounts *scan);
+PRIVATE i64 seat_counts_count(SeatCounts *scan, Count count);
 
 #endif

@@ -4,7 +4,9 @@
 ** A promotion can move a student and so free a seat elsewhere. Classes therefore wait their turn in
 ** a list, and a cascade of any length uses no stack. It ends because each promotion ends a wait.
 */
-#include "store/draft.h"
+#include "engine/settle.h"
+
+#include "engine/waitlist.h"
 
 void settle_later(Draft *draft, Class *lop) {
   if (!lop || lop->unsettled || (lop->loaded && !lop->held && !lop->waiting)) return;

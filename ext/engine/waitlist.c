@@ -6,7 +6,10 @@
 ** A waiter behind it whose own timetable changes is examined alone; a second one at the same time,
 ** or one who finds no seat, moves the bookmark back.
 */
-#include "store/draft.h"
+#include "engine/waitlist.h"
+
+#include "engine/plan.h"
+#include "engine/settle.h"
 
 enum { DEFAULT_OFFER_SECONDS = 24 * 60 * 60 };
 
@@ -107,6 +110,7 @@ static Outcome examine(Draft *draft, Place *place) {
     plan_apply(draft, student, (Grant){.word = "promoted"});
     place->promoted = true;
   }
+  promoted_note(&draft->ledger->promoted, draft->db, place);
   draft->settled++;
   return OUTCOME_NONE;
 }

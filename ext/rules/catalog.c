@@ -151,18 +151,18 @@ void catalog_free(Catalog *catalog) {
   catalog->loaded = false;
 }
 
-void catalog_sync(Catalog *catalog, Db *db, i64 stamp) {
+void catalog_sync(Catalog *catalog, Db *db, i64 stamp, bool codes_ignore_case) {
   static const char sql[] =
       "SELECT EXISTS(SELECT 1 FROM main.enroll_section), EXISTS(SELECT 1 FROM main.enroll_meeting),"
       "  EXISTS(SELECT 1 FROM main.enroll_course), EXISTS(SELECT 1 FROM main.enroll_requisite),"
       "  EXISTS(SELECT 1 FROM main.enroll_window), EXISTS(SELECT 1 FROM main.enroll_reserve),"
       "  max_credits, EXISTS(SELECT 1 FROM main.enroll_permit) FROM main.enroll_state";
-  unsigned generation = db->schema.generation;
+  unsigned generation = db->generation;
   if (catalog->loaded && catalog->stamp == stamp && catalog->generation == generation) return;
   catalog_free(catalog);
   *catalog = (Catalog){.db = db, .stamp = stamp, .generation = generation};
   arena_init(&catalog->arena, db, NULL, 0);
-  catalog->sections = (Map){&catalog->arena, db->schema.class_id.ignores_case, NULL};
+  catalog->sections = (Map){&catalog->arena, codes_ignore_case, NULL};
   catalog->courses = catalog->kinds = (Map){&catalog->arena, true, NULL};
 
   sqlite3_stmt *row = db_query(db, sql, NULL);
@@ -206,12 +206,12 @@ static void find_calm(Catalog *catalog, i64 now) {
                             " UNION SELECT closes_at FROM main.enroll_window"
                             " UNION SELECT until FROM main.enroll_reserve";
   Db *db = catalog->db;
-  catalog->calm_since = 0;
+  catalog->last_boundary = 0;
   catalog->calm_until = NEVER;
   for (sqlite3_stmt *row = db_query(db, sql, NULL); row; row = db_next(db, row)) {
     i64 boundary = 0;
     if (value_read_instant(db, sqlite3_column_value(row, 0), &boundary)) continue;
-    if (boundary <= now) catalog->calm_since = larger(catalog->calm_since, boundary);
+    if (boundary <= now) catalog->last_boundary = larger(catalog->last_boundary, boundary);
     if (boundary > now) catalog->calm_until = smaller(catalog->calm_until, boundary);
   }
   if (db->rc) catalog->loaded = false;
@@ -219,6 +219,7 @@ static void find_calm(Catalog *catalog, i64 now) {
 
 i64 catalog_epoch(Catalog *catalog, i64 now) {
   bool timed = catalog_has(catalog, TABLE_WINDOW) || catalog_has(catalog, TABLE_RESERVE);
-  if (timed && (now < catalog->calm_since || now >= catalog->calm_until)) find_calm(catalog, now);
-  return catalog->stamp ^ catalog->calm_since;
+  if (timed && (now < catalog->last_boundary || now >= catalog->calm_until))
+    find_calm(catalog, now);
+  return catalog->stamp ^ catalog->last_boundary;
 }

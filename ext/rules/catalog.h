@@ -82,8 +82,8 @@ typedef struct Catalog {
   bool has_permits;
   i64 max_credits; /* the setting, or FIELD_NULL */
   Map sections, courses, kinds;
-  Window *windows;            /* those that cover every class */
-  i64 calm_since, calm_until; /* no window or reserve boundary lies between these */
+  Window *windows;               /* those that cover every class */
+  i64 last_boundary, calm_until; /* no window or reserve boundary lies between these */
 } Catalog;
 
 /* What enroll_student says of one student. */
@@ -93,7 +93,7 @@ typedef struct Profile {
 } Profile;
 
 /* Makes the catalog that of this stamp. Pointers into it last until the next call. */
-PRIVATE void catalog_sync(Catalog *catalog, Db *db, i64 stamp);
+PRIVATE void catalog_sync(Catalog *catalog, Db *db, i64 stamp, bool codes_ignore_case);
 PRIVATE void catalog_free(Catalog *catalog);
 
 static inline bool catalog_has(const Catalog *catalog, RuleTableId table) {

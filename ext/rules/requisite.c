@@ -27,7 +27,7 @@ static bool newly_lacks(const Change *change, const Entry *entry, const Requisit
 bool requisite_objects(const Change *change, Verdict *verdict) {
   FOR_EACH_ENTRY (entry, change) {
     const Course *course = entry->section->course;
-    if (!course || !(entry_rises(entry) || entry->at[AFTER] == SEATED)) continue;
+    if (!course || !(entry_gains(entry) || entry->at[AFTER] == SEATED)) continue;
     for (const Requisite *requisite = course->requisites; requisite; requisite = requisite->next) {
       if (newly_lacks(change, entry, requisite)) {
         return object(verdict, entry, requisite->name);

@@ -40,7 +40,7 @@ bool permit_waives(const Change *change, const Entry *entry, Outcome refusal) {
 }
 
 bool is_added_by_permit(const Change *change, const Entry *entry, Outcome refusal) {
-  return entry_rises(entry) && permit_waives(change, entry, refusal);
+  return entry_gains(entry) && permit_waives(change, entry, refusal);
 }
 
 bool profile_is_of(const Profile *profile, const char *cohort) {

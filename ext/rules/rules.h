@@ -56,7 +56,7 @@ static inline bool entry_arrives(const Entry *entry) {
 }
 
 /* It arrives, or a hold on it is confirmed. */
-static inline bool entry_rises(const Entry *entry) {
+static inline bool entry_gains(const Entry *entry) {
   return entry->at[AFTER] > entry->at[BEFORE];
 }
 

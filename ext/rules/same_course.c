@@ -20,7 +20,7 @@ static const Entry *find_rival(const Change *change, const Entry *entry, Standin
 
 bool same_course_objects(const Change *change, Verdict *verdict) {
   FOR_EACH_ENTRY (entry, change) {
-    if (!entry_rises(entry)) continue;
+    if (!entry_gains(entry)) continue;
     const Entry *rival = entry_arrives(entry) ? find_rival(change, entry, HOLDING) : NULL;
     /* An offer stands beside the seat it is to replace, and must not become a second one. */
     if (!rival && entry->at[AFTER] == SEATED) rival = find_rival(change, entry, SEATED);

@@ -20,7 +20,7 @@ static bool is_closed(const Change *change, const Section *section, bool droppin
 bool window_objects(const Change *change, Verdict *verdict) {
   FOR_EACH_ENTRY (entry, change) {
     bool dropping = entry_loses_seat(entry);
-    if ((dropping || entry_rises(entry)) && is_closed(change, entry->section, dropping) &&
+    if ((dropping || entry_gains(entry)) && is_closed(change, entry->section, dropping) &&
         !permit_waives(change, entry, OUTCOME_CLOSED)) {
       return object(verdict, entry, NULL);
     }

@@ -1,12 +1,12 @@
 /* Decides which connections may run each other's requests. */
-#include "store/draft.h"
 #include "rush/leader.h"
+#include "store/draft.h"
 
 #include "db/guard.h"
 #include "db/hash.h"
-#include "store/schema.h"
 #include "db/sql_text.h"
 #include "enroll.h"
+#include "store/schema.h"
 
 static uint64_t mix_flags(Db *db, uint64_t profile) {
   static const char *const pragmas[] = {
@@ -49,32 +49,19 @@ static bool calls_the_host(Db *db, const char *schema) {
   return calls;
 }
 
-/* One that does not may lack a function, and SQLite gives no sign when the host then adds it. */
-static bool writes_compile(Db *db) {
-  static const char *const writes[] = {
-      "INSERT INTO main.dangky DEFAULT VALUES",
-      "DELETE FROM main.dangky",
-      "UPDATE main.lop SET con_lai = 0",
-      "INSERT INTO main.enroll_log DEFAULT VALUES",
-  };
-  if (db->rc) return false;
-  for (int i = 0; i < COUNT_OF(writes); i++) sqlite3_finalize(db_prepare(db, "%s", writes[i]));
-  bool compile = !db->rc;
-  if (db->rc == SQLITE_ERROR || db->rc == SQLITE_AUTH) db_clear_error(db);
-  return compile;
-}
-
 static uint64_t hash_text(uint64_t hash, const char *text) {
   return hash_bytes(hash, text, strlen(text) + 1);
 }
 
 /* With the schema in it, a profile made before a change to the schema equals none made after. */
-static uint64_t make_profile(Db *db, const sqlite3_vfs *vfs) {
+static uint64_t make_profile(Ledger *ledger, const sqlite3_vfs *vfs) {
+  Db *db = &ledger->db;
   sqlite3_stmt *row =
       db_query(db, "SELECT group_concat(sql, char(10)) FROM main.sqlite_master", NULL);
   const char *schema = row ? db_text(db, row, 0) : NULL;
   uint64_t profile = QUEUE_ALONE;
-  if (schema && !calls_the_host(db, schema) && writes_compile(db)) {
+  /* SQLite gives no sign when the host adds a function that was lacking. */
+  if (schema && !calls_the_host(db, schema) && schema_writes_compile(&ledger->schema)) {
     profile = hash_text(hash_text(hash_text(HASH_START, ENROLL_VERSION), vfs->zName), schema);
     profile = mix_flags(db, profile);
   }
@@ -86,17 +73,16 @@ static bool is_built_in(const IdColumn *column) {
   return column->foldable || sqlite3_stricmp(column->collation, "RTRIM") == 0;
 }
 
-static void survey_connection(Ledger *ledger) {
+static void survey_connection(RushState *rushing, Ledger *ledger) {
   Db *db = &ledger->db;
-  Rushing *rushing = &ledger->rushing;
-  const Schema *schema = &db->schema;
+  const Schema *schema = &ledger->schema;
   sqlite3_vfs *vfs = db_vfs(db);
   rushing->eligible = vfs && schema->initialised && !schema->temp_triggers &&
                       !db_integer(db, "PRAGMA query_only", NULL) &&
                       guard_journal_mode_is(db, "wal");
   rushing->profile = QUEUE_ALONE;
   if (rushing->eligible && is_built_in(&schema->class_id) && is_built_in(&schema->student_id)) {
-    rushing->profile = make_profile(db, vfs);
+    rushing->profile = make_profile(ledger, vfs);
   }
   /* Every call steps over the cached statements. The open draft keeps the schema's watcher. */
   cache_forget_idle(db);
@@ -113,19 +99,18 @@ static bool connection_has_changed(Db *db) {
   return changed;
 }
 
-bool likeness_of(Ledger *ledger, uint64_t *profile) {
+bool likeness_of(RushState *rushing, Ledger *ledger, uint64_t *profile) {
   Db *db = &ledger->db;
-  Rushing *rushing = &ledger->rushing;
-  if (ledger->clock_fixed || (db->schema.loaded && !rushing->on)) return false;
-  if (connection_has_changed(db) || !rushing->known ||
-      rushing->generation != db->schema.generation) {
+  if (ledger->clock_fixed || (schema_is_loaded(&ledger->schema) && !ledger->rush_setting))
+    return false;
+  if (connection_has_changed(db) || !rushing->known || rushing->generation != db->generation) {
     Draft draft;
     draft_open(&draft, ledger, NULL, NULL);
-    if (rushing->on) survey_connection(ledger);
+    if (ledger->rush_setting) survey_connection(rushing, ledger);
     draft_close(&draft);
     connection_has_changed(db);
-    rushing->known = rushing->on && !db->rc;
-    rushing->generation = db->schema.generation;
+    rushing->known = ledger->rush_setting && !db->rc;
+    rushing->generation = db->generation;
   }
   if (!rushing->known || !rushing->eligible) return false;
   *profile = rushing->profile;

@@ -1,8 +1,9 @@
 /* A bare call's way through the rush queue: waiting, leading a round, or clearing up after one. */
 #include "rush/leader.h"
-#include "store/draft.h"
 
 #include "db/guard.h"
+#include "engine/locking.h"
+#include "engine/serve.h"
 #include "rush/segment.h"
 
 #ifdef HAS_RUSH_QUEUE
@@ -14,6 +15,7 @@ enum { TICK_MILLISECONDS = 20 };
 enum { CROWD = 4, TERM_MILLISECONDS = 10 };
 
 typedef struct Rusher {
+  RushState *state;
   Ledger *ledger;
   const Request *request;
   Answer *answer;
@@ -39,7 +41,7 @@ static void restore_timeout(Rusher *rusher) {
 
 static void run_own_request(Rusher *rusher) {
   wait_for_lock_until(rusher, rusher->deadline);
-  ledger_change_under_lock(rusher->ledger, rusher->request, rusher->answer);
+  engine_change_under_lock(rusher->ledger, rusher->request, rusher->answer);
 }
 
 /* Its callers will run their requests themselves, so none of them sees this message. */
@@ -56,7 +58,7 @@ static bool breaks_deferred_key(Db *db) {
 static void serve_request(Rusher *rusher, Draft *draft, int slot, const Request *request) {
   Answer answer = {0};
   draft_keep_time(draft);
-  engine_make_way(draft, request);
+  draft_flush_if_needed(draft, request);
   /* A drop could take back a seat that would never have committed. */
   if (request->drops && breaks_deferred_key(draft->db)) spoil_round(draft->db);
   engine_serve_or_fail(draft, request, &answer);
@@ -71,7 +73,7 @@ static void serve_round(void *argument) {
   Parcel parcel;
   size_t size = 0;
   draft_open(&draft, ledger, rusher->request->codes[0], rusher->request->student);
-  bool profile_is_stale = ledger->rushing.generation != ledger->db.schema.generation;
+  bool profile_is_stale = rusher->state->generation != ledger->db.generation;
   for (int slot; !ledger->db.rc && (slot = queue_claim(visit, parcel.bytes, &size)) >= 0;) {
     rusher->others += slot != visit->slot;
     if (rusher->others && profile_is_stale) spoil_round(&ledger->db);
@@ -84,7 +86,7 @@ static void serve_round(void *argument) {
   draft_write(&draft);
   draft_close(&draft);
   if (!rusher->others) return;
-  receipt_write(ledger, segment_id(ledger->rushing.segment), queue_round(visit));
+  receipt_write(ledger, segment_id(rusher->state->segment), queue_round(visit));
   rusher->committing = !ledger->db.rc;
   if (rusher->committing) queue_begin_commit(visit);
 }
@@ -119,8 +121,8 @@ static void serve_the_crowd(Rusher *rusher) {
 static bool give_up_if_refused(Rusher *rusher) {
   Db *db = &rusher->ledger->db;
   rusher->looked = true;
-  if (rusher->request->id) db_integer(db, "SELECT 0", NULL);
-  bool refused = ledger_refuses_from_snapshot(rusher->ledger, rusher->request, rusher->answer);
+  if (rusher->request->cause.request_id) db_integer(db, "SELECT 0", NULL);
+  bool refused = engine_refuses_from_snapshot(rusher->ledger, rusher->request, rusher->answer);
   if ((refused || db->rc) && queue_withdraw(&rusher->visit)) return true;
   db_clear_error(db);
   return false;
@@ -163,7 +165,7 @@ static bool recover_round(Rusher *rusher) {
   } else {
     wait_for_lock_until(rusher, rusher->deadline);
   }
-  bool committed = receipt_resolve(ledger, segment_id(ledger->rushing.segment), queue_round(visit));
+  bool committed = receipt_resolve(ledger, segment_id(rusher->state->segment), queue_round(visit));
   if (!ledger->db.rc) {
     queue_end_round(visit, committed);
     return false;
@@ -204,20 +206,21 @@ static bool take_turn(Rusher *rusher) {
   return over;
 }
 
-bool ledger_change_in_rush(Ledger *ledger, const Request *request, Answer *answer, bool looked) {
+bool rush_queue_call(RushState *state, Ledger *ledger, const Request *request, Answer *answer,
+                     bool looked) {
   Db *db = &ledger->db;
   uint64_t profile = QUEUE_ALONE;
-  if (db->rc || !likeness_of(ledger, &profile)) return false;
+  if (db->rc || !likeness_of(state, ledger, &profile)) return false;
   /* With no timeout the caller does not wait, or waits by a busy handler of its own. */
   int timeout = (int)db_integer(db, "PRAGMA busy_timeout", NULL);
-  Rusher rusher = {ledger,
+  Rusher rusher = {state,
+                   ledger,
                    request,
                    answer,
                    .timeout = timeout,
                    .deadline = queue_milliseconds() + timeout,
                    .looked = looked};
-  Queue *queue =
-      timeout > 0 ? segment_queue(&ledger->rushing.segment, db->handle, timeout / 16) : NULL;
+  Queue *queue = timeout > 0 ? segment_queue(&state->segment, db->handle, timeout / 16) : NULL;
   if (!queue) return false;
 
   char bytes[QUEUE_REQUEST_MAX];
@@ -226,23 +229,24 @@ bool ledger_change_in_rush(Ledger *ledger, const Request *request, Answer *answe
   while (!take_turn(&rusher)) continue;
   queue_leave(&rusher.visit);
   restore_timeout(&rusher);
-  ledger->rushing.expects_success = !db->rc && !outcome_is_refusal(answer->outcome);
+  state->expects_success = !db->rc && !outcome_is_refusal(answer->outcome);
   return true;
 }
 
-void ledger_leave_rush(Ledger *ledger) {
-  segment_close(ledger->rushing.segment);
+void rush_close(RushState *state) {
+  segment_close(state->segment);
 }
 
 #else
 
-bool ledger_change_in_rush(Ledger *ledger, const Request *request, Answer *answer, bool looked) {
-  (void)ledger, (void)request, (void)answer, (void)looked;
+bool rush_queue_call(RushState *state, Ledger *ledger, const Request *request, Answer *answer,
+                     bool looked) {
+  (void)state, (void)ledger, (void)request, (void)answer, (void)looked;
   return false;
 }
 
-void ledger_leave_rush(Ledger *ledger) {
-  (void)ledger;
+void rush_close(RushState *state) {
+  (void)state;
 }
 
 #endif

@@ -2,8 +2,15 @@
 #ifndef ENROLL_RUSHED_H
 #define ENROLL_RUSHED_H
 
-#include "store/ledger.h"
 #include "rush/queue.h"
+#include "rush/rush.h"
+
+/*
+** Puts a bare call through the rush queue. False if it must take the plain path. `looked` says that
+** a snapshot has just failed to refuse it.
+*/
+PRIVATE bool rush_queue_call(RushState *state, Ledger *ledger, const Request *request,
+                             Answer *answer, bool looked);
 
 /* parcel.c: requests and answers as bytes. Nothing that arrives is trusted. */
 
@@ -25,7 +32,7 @@ PRIVATE bool parcel_accept_answer(Answer *answer);
 ** Whether this connection may queue now. If so, *profile is equal between connections that would
 ** give a request the same result and durability, or is QUEUE_ALONE.
 */
-PRIVATE bool likeness_of(Ledger *ledger, uint64_t *profile);
+PRIVATE bool likeness_of(RushState *rushing, Ledger *ledger, uint64_t *profile);
 
 /* receipt.c: the record, inside a round's own transaction, that it committed. */
 

@@ -24,7 +24,9 @@ size_t parcel_pack(const Request *request, char bytes[QUEUE_REQUEST_MAX]) {
   for (int i = 0; fits && i < request->drops + request->adds; i++) {
     fits = pack_text(bytes, &size, request->codes[i]);
   }
-  return fits && (!request->id || pack_text(bytes, &size, request->id)) ? size : 0;
+  return fits && (!request->cause.request_id || pack_text(bytes, &size, request->cause.request_id))
+             ? size
+             : 0;
 }
 
 static const char *unpack_id(Span *rest) {
@@ -59,13 +61,13 @@ bool parcel_unpack(Parcel *parcel, size_t size) {
   if (!header_is_sound(header, COUNT_OF(parcel->codes))) return false;
   Span rest = {parcel->bytes + sizeof header, parcel->bytes + size};
   Request *request = &parcel->request;
-  *request = (Request){(Verb)header.verb, unpack_id(&rest), parcel->codes, header.drops,
-                       header.adds,       header.seconds,   NULL};
+  *request = (Request){(Verb)header.verb, unpack_id(&rest), parcel->codes,
+                       header.drops,      header.adds,      .seconds = header.seconds};
   for (int i = 0; i < header.drops + header.adds; i++) {
     parcel->codes[i] = unpack_id(&rest);
     if (!parcel->codes[i]) return false;
   }
-  request->id = unpack_id(&rest);
+  request->cause.request_id = unpack_id(&rest);
   return request->student && rest.start == rest.end;
 }
 

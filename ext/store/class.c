@@ -1,7 +1,7 @@
 /* Classes in a draft: loading them, and their arithmetic. */
-#include "store/draft.h"
+#include "store/class.h"
 
-#include "store/schema.h"
+#include "store/place.h"
 
 /* Far more seats than there are, and far from overflow. */
 #define STORED_COUNT_MAX 1000000000000000LL
@@ -30,15 +30,15 @@ enum {
   ", c.capacity, c.enrolled, c.held, c.waiting, c.tickets, c.bookmark, c.reserve_use"
 #define LOOKUP_LEDGER_TABLES LOOKUP_BASE_TABLES " LEFT JOIN main.enroll_class c ON c.lop = l.ma"
 
-sqlite3_stmt *class_lookup(Db *db, const char *code, const char *student, bool opening) {
+sqlite3_stmt *class_lookup(Ledger *ledger, const char *code, const char *student, bool opening) {
   static const char base[] = LOOKUP_BASE_COLUMNS LOOKUP_BASE_TABLES;
-  static const char ledger[] = LOOKUP_LEDGER_COLUMNS LOOKUP_LEDGER_TABLES;
+  static const char tallied[] = LOOKUP_LEDGER_COLUMNS LOOKUP_LEDGER_TABLES;
   static const char with_settings[] = LOOKUP_LEDGER_COLUMNS
       ", s.format, s.stamp, s.offer_seconds, s.rush, EXISTS(SELECT 1 FROM main.enroll_claim)" LOOKUP_LEDGER_TABLES
       " LEFT JOIN main.enroll_state s ON s.id = 1";
   const Param *params = PARAMS(as_text(code), as_text(student));
-  return opening ? schema_open(db, base, with_settings, params)
-                 : db_query(db, db->schema.initialised ? ledger : base, params);
+  return opening ? schema_open(&ledger->schema, base, with_settings, params)
+                 : db_query(&ledger->db, ledger->schema.initialised ? tallied : base, params);
 }
 
 Class *class_named(Draft *draft, const char *code) {
@@ -149,7 +149,7 @@ Class *class_from_lookup(Draft *draft, sqlite3_stmt *row, Student *student) {
             draft->initialised ? "run enroll_repair()" : "correct it, in an INTEGER column");
   }
   lop->stored_con_lai = lop->capacity = lop->con_lai;
-  if (db->schema.class_rowids) lop->rowid = sqlite3_column_int64(row, LOOKUP_KEY);
+  if (draft->schema->class_rowids) lop->rowid = sqlite3_column_int64(row, LOOKUP_KEY);
   if (draft->initialised) read_tallies(draft, lop, row);
   if (lop->section) read_reserve_use(draft, lop, row);
   place_learn_seat(place_make(draft, lop, student), sqlite3_column_int(row, LOOKUP_SEATED));
@@ -160,7 +160,8 @@ Class *class_from_lookup(Draft *draft, sqlite3_stmt *row, Student *student) {
 Class *class_find(Draft *draft, const char *code, Student *student) {
   Class *lop = map_find(&draft->classes, code);
   if (lop && lop->loaded) return lop;
-  sqlite3_stmt *row = class_lookup(draft->db, code, student ? student_id(student) : NULL, false);
+  sqlite3_stmt *row =
+      class_lookup(draft->ledger, code, student ? student_id(student) : NULL, false);
   lop = row ? class_from_lookup(draft, row, student) : NULL;
   db_done(draft->db, row);
   return lop;

@@ -1,7 +1,7 @@
 /* The life of a draft. */
 #include "store/draft.h"
 
-#include "db/guard.h"
+#include "store/student.h"
 
 enum { NESTED_DRAFTS_MAX = 8 };
 
@@ -17,10 +17,10 @@ static void read_settings(Draft *draft, sqlite3_stmt *row) {
   draft->stamp = sqlite3_column_int64(row, LOOKUP_STAMP);
   draft->offer_seconds = smaller(sqlite3_column_int64(row, LOOKUP_OFFER_SECONDS), COUNT_MAX);
   draft->has_claims = sqlite3_column_int(row, LOOKUP_HAS_CLAIMS);
-  draft->ledger->rushing.on = sqlite3_column_int(row, LOOKUP_RUSH);
+  draft->ledger->rush_setting = sqlite3_column_int(row, LOOKUP_RUSH);
   Catalog *catalog = choose_catalog(draft);
   if (db->rc) return;
-  catalog_sync(catalog, db, draft->stamp);
+  catalog_sync(catalog, db, draft->stamp, draft->schema->class_id.ignores_case);
   draft->has_permits = catalog->has_permits;
   if (catalog->tables) draft->catalog = catalog;
 }
@@ -31,6 +31,7 @@ static void open_at(Draft *draft, Ledger *ledger, const char *code, const char *
   memset(draft, 0, offsetof(Draft, first_block));
   draft->ledger = ledger;
   draft->db = db;
+  draft->schema = &ledger->schema;
   draft->last_changed_class = &draft->changed_classes;
   draft->last_changed_place = &draft->changed_places;
 
@@ -40,12 +41,12 @@ static void open_at(Draft *draft, Ledger *ledger, const char *code, const char *
     db_fail(db, SQLITE_ERROR, "the schema calls back into the extension without end");
   }
 
-  draft->snapshot = class_lookup(db, code, student, true);
-  draft->classes = (Map){&draft->arena, db->schema.class_id.ignores_case, NULL};
-  draft->students = (Map){&draft->arena, db->schema.student_id.ignores_case, NULL};
+  draft->snapshot = class_lookup(ledger, code, student, true);
+  draft->classes = (Map){&draft->arena, draft->schema->class_id.ignores_case, NULL};
+  draft->students = (Map){&draft->arena, draft->schema->student_id.ignores_case, NULL};
   if (!draft->snapshot) return;
-  draft->initialised = db->schema.initialised;
-  ledger->rushing.on = false;
+  draft->initialised = draft->schema->initialised;
+  ledger->rush_setting = false;
   if (draft->initialised) {
     draft->now = now >= 0 ? now : ledger_now(ledger);
     read_settings(draft, draft->snapshot);
@@ -79,24 +80,10 @@ void draft_keep_time(Draft *draft) {
   if (now != draft->now) restart_at(draft, NULL, NULL, now);
 }
 
-typedef struct Transaction {
-  Ledger *ledger;
-  void (*work)(Draft *, void *);
-  void *argument;
-} Transaction;
-
-static void run_transaction(void *argument) {
-  const Transaction *transaction = argument;
+void ledger_refresh(Ledger *ledger) {
   Draft draft;
-  draft_open(&draft, transaction->ledger, NULL, NULL);
-  if (!draft.db->rc) transaction->work(&draft, transaction->argument);
-  settle_now(&draft);
-  draft_write(&draft);
+  draft_open(&draft, ledger, NULL, NULL);
   draft_close(&draft);
-}
-
-void draft_transact(Ledger *ledger, void (*work)(Draft *, void *), void *argument) {
-  guard_run(&ledger->db, run_transaction, &(Transaction){ledger, work, argument});
 }
 
 bool draft_require_init(Draft *draft, const char *feature) {

@@ -1,14 +1,15 @@
 /* Checks a student against dangky's foreign keys before there is a row for SQLite to check. */
 #include "store/schema.h"
 
-void schema_require_parent(Db *db, const char *student) {
+void schema_require_parent(const Schema *schema, const char *student) {
   static const char keys_sql[] =
       "SELECT \"table\", coalesce(\"to\","
       "  (SELECT name FROM pragma_table_info(k.\"table\", 'main') WHERE pk = 1))"
       " FROM pragma_foreign_key_list('dangky', 'main') k"
       " GROUP BY id HAVING count(*) = 1 AND lower(\"from\") = 'sinh_vien'";
+  Db *db = schema->db;
   int enforced = 0;
-  if (!db->schema.foreign_keys) return;
+  if (!schema->foreign_keys) return;
   db_check(db, sqlite3_db_config(db->handle, SQLITE_DBCONFIG_ENABLE_FKEY, -1, &enforced));
   for (sqlite3_stmt *key = enforced ? db_query(db, keys_sql, NULL) : NULL; key;
        key = db_next(db, key)) {

@@ -1,12 +1,13 @@
 /* The only user of the embedded SQL. */
 #include "store/install.h"
 
-#include "store/schema.h"
+#include "db/template.h"
 #include "embedded_sql.h"
 #include "rules/field.h"
 
 /* Beside a lop of the user's, dangky.lop must compare as their codes do. */
-void script_create_base(Db *db) {
+void script_create_base(Schema *schema) {
+  Db *db = schema->db;
   static const char column[] = "lop       TEXT COLLATE NOCASE";
   if (!db_integer(db,
                   "SELECT 1 FROM main.sqlite_master WHERE type = 'table' AND lower(name) = 'lop'",
@@ -14,7 +15,8 @@ void script_create_base(Db *db) {
     db_run_script(db, base_sql);
     return;
   }
-  schema_describe_class_id(db, &db->schema.class_id);
+  schema_describe_class_id(db, &schema->class_id);
+  schema_define_words(schema);
   const char *at = strstr(base_sql, column);
   char *script = sqlite3_mprintf("%.*slop       {class_id}%s", (int)(at - base_sql), base_sql,
                                  at + strlen(column));
@@ -26,8 +28,8 @@ void script_create_base(Db *db) {
 /* rule-triggers.sql filled in for one table. The caller frees it. */
 static char *rule_triggers(Db *db, const RuleTable *table) {
   static const char sql[] =
-      "SELECT replace(replace(replace(replace(?1, '{table}', ?2), '{new_row}', substr(?3, 3)),"
-      " '{trim}', substr(?4, 3)), '{untrimmed}', substr(?5, 5))";
+      "SELECT replace(replace(replace(replace(?1, '{'||'table}', ?2), '{'||'new_row}', substr(?3, 3)),"
+      " '{'||'trim}', substr(?4, 3)), '{'||'untrimmed}', substr(?5, 5))";
   sqlite3_str *lists[3];
   for (int i = 0; i < COUNT_OF(lists); i++) lists[i] = sqlite3_str_new(db->handle);
   for (const Field *field = table->fields; field < table->fields + table->width; field++) {
@@ -85,7 +87,7 @@ static void compare_object(Db *db, const char *definition, ScriptVisitor *visit,
 void script_compare(Db *db, ScriptVisitor *visit, void *argument) {
   static const char before_name[] = "IF NOT EXISTS main.";
   char *script = ledger_script(db);
-  char *expanded = schema_expand(db, script);
+  char *expanded = template_expand(db, script, NULL);
   for (const char *at = expanded; at && (at = strstr(at, before_name));) {
     at += strlen(before_name);
     compare_object(db, at, visit, argument);

@@ -2,10 +2,10 @@
 #ifndef ENROLL_SCRIPT_H
 #define ENROLL_SCRIPT_H
 
-#include "db/db.h"
+#include "store/schema.h"
 
 /* Creates lop and dangky if they are missing. */
-PRIVATE void script_create_base(Db *db);
+PRIVATE void script_create_base(Schema *schema);
 
 /* Creates whatever else is missing. */
 PRIVATE void script_create_ledger(Db *db);

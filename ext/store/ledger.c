@@ -1,8 +1,6 @@
 /* A connection's ledger: its clock, the format it understands, and its end. */
 #include "store/ledger.h"
 
-#include "store/schema.h"
-
 /* 1970-01-01 as a VFS tells the time: in milliseconds of the Julian day count. */
 #define UNIX_EPOCH_MILLISECONDS 210866760000000LL
 
@@ -29,10 +27,14 @@ void ledger_require_format(Db *db, i64 format) {
   }
 }
 
+void ledger_init(Ledger *ledger, sqlite3 *handle) {
+  *ledger = (Ledger){.db.handle = handle, .schema.db = &ledger->db};
+}
+
 void ledger_free(Ledger *ledger) {
-  ledger_leave_rush(ledger);
+  promoted_forget(&ledger->promoted);
   catalog_free(&ledger->catalog);
-  schema_free(&ledger->db.schema);
+  schema_free(&ledger->schema);
   db_clear_error(&ledger->db);
   sqlite3_free(ledger->db.cache);
 }

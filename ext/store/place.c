@@ -1,9 +1,9 @@
 /* Seats, holds and waits in a draft. Nothing else changes who is in a class. */
-#include "store/draft.h"
+#include "store/place.h"
 
 static bool comes_before(const Draft *draft, const Class *one, const Class *other) {
   const char *a = class_code(one), *b = class_code(other);
-  bool numeric = draft->db->schema.class_id.affinity >= AFFINITY_NUMERIC;
+  bool numeric = draft->schema->class_id.affinity >= AFFINITY_NUMERIC;
   if (numeric && strlen(a) != strlen(b)) return strlen(a) < strlen(b);
   return (draft->classes.ignores_case ? sqlite3_stricmp(a, b) : strcmp(a, b)) < 0;
 }
@@ -103,7 +103,7 @@ void place_join_queue(Draft *draft, Place *place) {
   place->claim_changed = true;
   mark_place_changed(draft, place);
   /* Queues are walked in the database, where this waiter is not yet. */
-  draft->must_stop = true;
+  draft->needs_flush = true;
 }
 
 void place_recheck_at(Draft *draft, Place *place, i64 instant) {

@@ -1,6 +1,8 @@
 /* Learns the shape of lop and dangky, refuses shapes that cannot work, and notices changes. */
 #include "store/schema.h"
 
+#include "db/template.h"
+
 static bool type_contains(const char *type, const char *pattern) {
   return type && sqlite3_strlike(pattern, type, 0) == 0;
 }
@@ -69,9 +71,10 @@ static bool compares_as(Db *db, const char *claim_column, const IdColumn *id) {
   return same;
 }
 
-void schema_require_same_ids(Db *db) {
-  if (compares_as(db, "lop", &db->schema.class_id) &&
-      compares_as(db, "sinh_vien", &db->schema.student_id)) {
+void schema_require_same_ids(const Schema *schema) {
+  Db *db = schema->db;
+  if (compares_as(db, "lop", &schema->class_id) &&
+      compares_as(db, "sinh_vien", &schema->student_id)) {
     return;
   }
   db_fail(db, SQLITE_MISMATCH,
@@ -79,8 +82,8 @@ void schema_require_same_ids(Db *db) {
           "enroll_init(); change it back, or copy the rows into a new database");
 }
 
-static void describe_tables(Db *db) {
-  Schema *schema = &db->schema;
+static void describe_tables(Schema *schema) {
+  Db *db = schema->db;
   IdColumn seat_class = {0};
   schema_describe_class_id(db, &schema->class_id);
   describe_column(db, "lop", "con_lai", NULL);
@@ -100,20 +103,6 @@ static void describe_tables(Db *db) {
   sqlite3_finalize(columns);
 }
 
-/* Asking the file first spares a connection that has no temp database from getting one. */
-bool schema_has_temp(Db *db) {
-  sqlite3_file *file = NULL;
-  return sqlite3_file_control(db->handle, "temp", SQLITE_FCNTL_FILE_POINTER, &file) == SQLITE_OK;
-}
-
-bool schema_has_attached(Db *db) {
-  bool attached = false;
-  sqlite3_stmt *row = db_prepare(db, "PRAGMA database_list");
-  while (db_step(db, row)) attached = sqlite3_column_int(row, 0) > 1;
-  sqlite3_finalize(row);
-  return attached;
-}
-
 static const char survey_sql[] =
     "SELECT max(type = 'table' AND lower(name) = 'enroll_state'),"
     "  max(type = 'trigger'"
@@ -128,9 +117,9 @@ static const char survey_sql[] =
     "  max(lower(name) = 'dangky' AND instr(upper(sql), 'REFERENCES'))"
     " FROM main.sqlite_master";
 
-sqlite3_stmt *schema_load(Db *db) {
-  schema_forget(db);
-  Schema *schema = &db->schema;
+sqlite3_stmt *schema_load(Schema *schema) {
+  Db *db = schema->db;
+  cache_forget_all(db);
   sqlite3_stmt *survey = db_query(db, survey_sql, NULL);
   if (!survey) return NULL;
   const char *impostor = db_text(db, survey, 3);
@@ -138,21 +127,24 @@ sqlite3_stmt *schema_load(Db *db) {
     db_fail(db, SQLITE_ERROR, "%s is a view or a virtual table; it must be an ordinary table",
             impostor);
   }
-  describe_tables(db);
+  describe_tables(schema);
   schema->temp_triggers =
-      schema_has_temp(db) &&
+      db_has_temp(db) &&
       db_integer(db, "SELECT 1 FROM temp.sqlite_master WHERE type = 'trigger'", NULL);
   schema->initialised = sqlite3_column_int(survey, 0);
   schema->user_triggers = sqlite3_column_int(survey, 1) || schema->temp_triggers;
   schema->conflict_clauses = sqlite3_column_int(survey, 2);
   schema->class_rowids = !schema->user_triggers && !sqlite3_column_int(survey, 4);
   schema->foreign_keys = sqlite3_column_int(survey, 5);
+  schema_define_words(schema);
   return survey;
 }
 
-bool schema_query_if_unchanged(Db *db, const char *sql, const Param *params, sqlite3_stmt **row) {
+bool schema_query_if_unchanged(Schema *schema, const char *sql, const Param *params,
+                               sqlite3_stmt **row) {
+  Db *db = schema->db;
   *row = NULL;
-  if (db->rc || !db->schema.loaded) return false;
+  if (db->rc || !schema_is_loaded(schema)) return false;
   sqlite3_stmt *statement = cache_statement(db, sql);
   *row = db_start(db, statement, params);
   if (!db->rc && !sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_REPREPARE, 0)) return true;
@@ -163,26 +155,67 @@ bool schema_query_if_unchanged(Db *db, const char *sql, const Param *params, sql
   return false;
 }
 
-sqlite3_stmt *schema_open(Db *db, const char *base, const char *ledger, const Param *params) {
+sqlite3_stmt *schema_open(Schema *schema, const char *base, const char *ledger,
+                          const Param *params) {
+  Db *db = schema->db;
   if (db->rc) return NULL;
-  Schema *schema = &db->schema;
   sqlite3_stmt *row = NULL;
-  if (schema_query_if_unchanged(db, schema->initialised ? ledger : base, params, &row)) return row;
+  if (schema_query_if_unchanged(schema, schema->initialised ? ledger : base, params, &row))
+    return row;
   if (db->rc) return NULL;
-  sqlite3_stmt *survey = schema_load(db);
+  sqlite3_stmt *survey = schema_load(schema);
   row = db_query(db, schema->initialised ? ledger : base, params);
   db_done(db, survey);
   schema->loaded = !db->rc;
+  schema->generation = db->generation;
   return row;
 }
 
-void schema_forget(Db *db) {
-  db->schema.loaded = false;
-  db->schema.generation++;
-  cache_forget_idle(db);
+bool schema_writes_compile(const Schema *schema) {
+  static const char *const writes[] = {
+      "INSERT INTO main.dangky DEFAULT VALUES",
+      "DELETE FROM main.dangky",
+      "UPDATE main.lop SET con_lai = 0",
+      "INSERT INTO main.enroll_log DEFAULT VALUES",
+  };
+  Db *db = schema->db;
+  if (db->rc) return false;
+  for (int i = 0; i < COUNT_OF(writes); i++) sqlite3_finalize(db_prepare(db, "%s", writes[i]));
+  bool compile = !db->rc;
+  if (db->rc == SQLITE_ERROR || db->rc == SQLITE_AUTH) db_clear_error(db);
+  return compile;
+}
+
+void schema_append_type(sqlite3_str *sql, const IdColumn *column) {
+  /* INT, because an INTEGER PRIMARY KEY would refuse text. */
+  static const char *const types[] = {"BLOB", "TEXT", "NUMERIC", "INT", "REAL"};
+  sqlite3_str_appendf(sql, "%s COLLATE \"%w\"", types[column->affinity], column->collation);
+}
+
+static const char *type_word(Schema *schema, const IdColumn *column) {
+  sqlite3_str *type = sqlite3_str_new(schema->db->handle);
+  schema_append_type(type, column);
+  return arena_take(&schema->arena, db_finish_string(schema->db, type));
+}
+
+void schema_define_words(Schema *schema) {
+  schema->db->words = NULL;
+  arena_free(&schema->arena);
+  arena_init(&schema->arena, schema->db, NULL, 0);
+  Word words[] = {
+      {"class_id", type_word(schema, &schema->class_id)},
+      {"student_id", type_word(schema, &schema->student_id)},
+      {"class_collation", arena_printf(&schema->arena, "\"%w\"", schema->class_id.collation)},
+      {"class_key", schema->class_rowids ? "_rowid_" : "ma"},
+      {"or_fail", schema->conflict_clauses || !schema->user_triggers ? "OR FAIL" : ""},
+      {0},
+  };
+  Word *kept = arena_alloc(&schema->arena, sizeof words);
+  if (kept) schema->db->words = memcpy(kept, words, sizeof words);
 }
 
 void schema_free(Schema *schema) {
+  arena_free(&schema->arena);
   sqlite3_free(schema->class_id.collation);
   sqlite3_free(schema->student_id.collation);
 }

@@ -1,5 +1,7 @@
 /* Students in a draft, and the queries that fill in their places. */
-#include "store/draft.h"
+#include "store/student.h"
+
+#include "store/place.h"
 
 bool student_id_is_plain(const Schema *schema, const char *id) {
   const IdColumn *column = &schema->student_id;
@@ -44,7 +46,7 @@ static const char *spelling_in_claims(Draft *draft, const char *id) {
 
 Student *student_find(Draft *draft, const char *id) {
   if (!id || draft->db->rc) return NULL;
-  if (draft->has_claims && !student_id_is_plain(&draft->db->schema, id)) {
+  if (draft->has_claims && !student_id_is_plain(draft->schema, id)) {
     id = spelling_in_claims(draft, id);
   }
   Student *student = map_find(&draft->students, id);
@@ -72,7 +74,7 @@ void student_load_roster(Draft *draft, Class *lop, i64 limit) {
   static const char sql[] =
       "SELECT sinh_vien FROM main.dangky WHERE lop = ?1 COLLATE {class_collation}";
   Db *db = draft->db;
-  bool numeric = db->schema.student_id.affinity >= AFFINITY_NUMERIC;
+  bool numeric = draft->schema->student_id.affinity >= AFFINITY_NUMERIC;
   sqlite3_stmt *row = db_query(db, sql, PARAMS(as_text(class_code(lop))));
   for (; row && limit > 0; row = db_next(db, row), limit--) {
     /* An id is text, so it equals no blob, and a number only in a numeric column. */

@@ -1,7 +1,5 @@
 /* Stores a draft. Seats go before they come, so that a user's UNIQUE index allows a swap. */
-#include "store/draft.h"
-
-#include "store/schema.h"
+#include "store/place.h"
 
 #include <stdlib.h>
 
@@ -16,8 +14,9 @@ static void delete_seat(Db *db, const Place *place) {
 }
 
 /* By difference, so that verify_writes() can tell if a user's trigger has moved it too. */
-static void update_counter(Db *db, const Class *lop) {
-  Param key = db->schema.class_rowids ? as_integer(lop->rowid) : as_text(class_code(lop));
+static void update_counter(Draft *draft, const Class *lop) {
+  Db *db = draft->db;
+  Param key = draft->schema->class_rowids ? as_integer(lop->rowid) : as_text(class_code(lop));
   db_write_exactly(db, 1, "lop",
                    "UPDATE {or_fail} main.lop SET con_lai = con_lai + ?2 WHERE {class_key} = ?1",
                    PARAMS(key, as_integer(lop->con_lai - lop->stored_con_lai)));
@@ -42,8 +41,7 @@ static void insert_seats_together(Draft *draft, int count) {
     *cell++ = class_code(place->lop);
     *cell++ = place->spelling;
   }
-  if (!draft->db->schema.extra_columns)
-    qsort(seats, (size_t)count, 2 * sizeof *seats, compare_seats);
+  if (!draft->schema->extra_columns) qsort(seats, (size_t)count, 2 * sizeof *seats, compare_seats);
   feed_write(draft->db, "dangky", sql, (Feed){seats, 2, count}, NULL);
 }
 
@@ -60,7 +58,7 @@ static void insert_seat(Db *db, const Place *place) {
 
 static void insert_seats(Draft *draft, int count) {
   Db *db = draft->db;
-  if (count >= MANY_SEATS && !db->schema.user_triggers && !draft->settled) {
+  if (count >= MANY_SEATS && !draft->schema->user_triggers && !draft->settled) {
     insert_seats_together(draft, count);
     return;
   }
@@ -90,7 +88,8 @@ static void verify_writes(Draft *draft) {
   }
 }
 
-static void write_claim(Db *db, const Place *place) {
+static void write_claim(Draft *draft, const Place *place) {
+  Db *db = draft->db;
   static const char put_sql[] =
       "REPLACE INTO main.enroll_claim(sinh_vien, lop, expires_at, offered, ticket, recheck_at)"
       " VALUES(?1, ?2, ?3, ?4, ?5, ?6)";
@@ -99,7 +98,7 @@ static void write_claim(Db *db, const Place *place) {
   Param student = as_text(place->spelling), code = as_text(class_code(place->lop));
   if (place->expires_at || place->ticket) {
     /* Or a mistyped id would fail the call of whoever later frees it a seat. */
-    if (!place->claim_stored) schema_require_parent(db, place->spelling);
+    if (!place->claim_stored) schema_require_parent(draft->schema, place->spelling);
     db_write_exactly(db, 1, "enroll_claim", put_sql,
                      PARAMS(student, code, as_nonzero(place->expires_at),
                             as_integer(place->offered), as_nonzero(place->ticket),
@@ -143,15 +142,15 @@ void draft_write(Draft *draft) {
     new_seats += is_new_seat(place);
   }
   for (const Class *lop = draft->changed_classes; lop; lop = lop->next_changed) {
-    if (lop->con_lai != lop->stored_con_lai) update_counter(db, lop);
+    if (lop->con_lai != lop->stored_con_lai) update_counter(draft, lop);
   }
   insert_seats(draft, new_seats);
-  if (db->schema.user_triggers) verify_writes(draft);
+  if (draft->schema->user_triggers) verify_writes(draft);
   if (!draft->initialised) return;
 
   /* After dangky, whose triggers leave marks in these rows that the draft has already acted on. */
   for (const Place *place = draft->changed_places; place; place = place->next_changed) {
-    if (place->claim_changed) write_claim(db, place);
+    if (place->claim_changed) write_claim(draft, place);
   }
   for (const Class *lop = draft->changed_classes; lop; lop = lop->next_changed) {
     if (lop->row_changed) write_class_row(db, lop);

@@ -1,6 +1,6 @@
 -- What enroll_init() adds to remember capacities, holds, queues, request ids and history.
--- {class_id} and {student_id} become the affinity and collation of lop.ma and dangky.sinh_vien,
--- and {class_collation} the collation alone. Every statement is safe to repeat. The triggers are
+-- class_id and student_id become the affinity and collation of lop.ma and dangky.sinh_vien,
+-- and class_collation the collation alone. Every statement is safe to repeat. The triggers are
 -- plain SQL, so a program that has not loaded the extension can still write lop and dangky.
 
 CREATE TABLE IF NOT EXISTS main.enroll_state(

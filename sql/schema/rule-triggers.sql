@@ -1,5 +1,5 @@
--- Run once for each rule table: {table} is its name, {new_row} its columns as new.a, new.b, …, and
--- {trim} and {untrimmed} set and test their tidy forms. Triggers and not CHECKs call the
+-- Run once for each rule table: table is its name, new_row its columns as new.a, new.b, …, and
+-- trim and untrimmed set and test their tidy forms. Triggers and not CHECKs call the
 -- extension, so that reading, checking and restoring the file never need it. enroll_validate() raises
 -- its own message; the RAISE makes older SQLites undo the statement's earlier rows too.
 

@@ -3,7 +3,8 @@
 
 #include "rules/rules.h"
 
-void catalog_sync(Catalog *catalog, Db *db, i64 stamp) {
+void catalog_sync(Catalog *catalog, Db *db, i64 stamp, bool codes_ignore_case) {
+  (void)codes_ignore_case;
   (void)catalog;
   (void)db;
   (void)stamp;

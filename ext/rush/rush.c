@@ -1,0 +1,25 @@
+/* Chooses how a call that changes seats gets the lock, or does without it. */
+#include "rush/rush.h"
+
+#include "db/guard.h"
+#include "engine/locking.h"
+#include "rush/leader.h"
+
+void rush_route(RushState *state, Ledger *ledger, const Request *request, Answer *answer,
+                bool may_queue) {
+  Db *db = &ledger->db;
+  int held = sqlite3_txn_state(db->handle, "main");
+  if (held == SQLITE_TXN_WRITE && !request->cause.request_id) {
+    engine_change_holding_lock(ledger, request, answer);
+    return;
+  }
+  guard_require_writable(db);
+  /* An older snapshot, held by a cursor or a BEGIN, could refuse a seat that is now free. */
+  if (held == SQLITE_TXN_NONE && sqlite3_get_autocommit(db->handle)) {
+    bool looks_first = !(ledger->rush_setting && state->expects_success);
+    if (looks_first && engine_refuses_from_snapshot(ledger, request, answer)) return;
+    if (may_queue && rush_queue_call(state, ledger, request, answer, looks_first)) return;
+    if (!looks_first && engine_refuses_from_snapshot(ledger, request, answer)) return;
+  }
+  engine_change_under_lock(ledger, request, answer);
+}

@@ -1,0 +1,23 @@
+/* Where every call that changes seats is routed: through the queue, or past it. */
+#ifndef ENROLL_RUSH_H
+#define ENROLL_RUSH_H
+
+#include "store/ledger.h"
+#include "store/request.h"
+
+/* What a connection keeps between calls for rush mode. Starts zeroed. */
+typedef struct RushState {
+  bool expects_success; /* the last queued call succeeded */
+  bool known;           /* the next two are of schema generation `generation` */
+  unsigned generation;
+  bool eligible;    /* this connection may join the queue */
+  uint64_t profile; /* equal between connections that may serve each other; 0 for none */
+  struct Segment *segment;
+} RushState;
+
+/* With may_queue false, the call runs on this connection even in rush mode. */
+PRIVATE void rush_route(RushState *state, Ledger *ledger, const Request *request, Answer *answer,
+                        bool may_queue);
+PRIVATE void rush_close(RushState *state);
+
+#endif

@@ -1,0 +1,26 @@
+/* Students in a draft. */
+#ifndef ENROLL_STUDENT_H
+#define ENROLL_STUDENT_H
+
+#include "store/class.h"
+
+struct Student {
+  MapNode node;
+  struct Place *places;   /* every hold and wait, and the seats that have been asked about */
+  const Profile *profile; /* set once places has the whole timetable */
+};
+
+PRIVATE Student *student_find(Draft *draft, const char *id);
+
+/* Whether comparing this id in C gives the same result as the column would. */
+PRIVATE bool student_id_is_plain(const Schema *schema, const char *id);
+PRIVATE void student_load_timetable(Draft *draft, Student *student);
+
+/* Gives every seat in the class a Place, unless there are more than limit. */
+PRIVATE void student_load_roster(Draft *draft, Class *lop, i64 limit);
+
+static inline const char *student_id(const Student *student) {
+  return map_key(&student->node);
+}
+
+#endif
