@@ -6,9 +6,14 @@
 
 /*
 ** Takes the write lock and runs work. If work leaves an error, all that it wrote is undone.
-** In autocommit, success means that it has committed.
+** In autocommit, success means that it has committed and is on the disk.
+**
+** Returns whether the work stands. It can stand with an error, if only the sync failed.
 */
-PRIVATE void guard_run(Db *db, void (*work)(void *argument), void *argument);
+PRIVATE bool guard_run(Db *db, void (*work)(void *argument), void *argument);
+
+/* Records that error. */
+PRIVATE void guard_fail_unsynced(Db *db);
 
 /* Refuses a connection that may not write, before a snapshot can make it look as if it worked. */
 PRIVATE void guard_require_writable(Db *db);

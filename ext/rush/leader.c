@@ -95,9 +95,13 @@ static void run_round(Rusher *rusher) {
   Db *db = &rusher->ledger->db;
   rusher->others = 0;
   rusher->committing = false;
-  guard_run(db, serve_round, rusher);
+  if (guard_run(db, serve_round, rusher)) {
+    queue_end_round(&rusher->visit, db->rc ? ROUND_UNSYNCED : ROUND_COMMITTED);
+    db_clear_error(db);
+    return;
+  }
   /* An error from the commit itself does not say whether it happened; the receipt will. */
-  if (!db->rc || !rusher->committing) queue_end_round(&rusher->visit, !db->rc);
+  if (!rusher->committing) queue_end_round(&rusher->visit, ROUND_FAILED);
 }
 
 /*
@@ -165,9 +169,9 @@ static bool recover_round(Rusher *rusher) {
   } else {
     wait_for_lock_until(rusher, rusher->deadline);
   }
-  bool committed = receipt_resolve(ledger, segment_id(rusher->state->segment), queue_round(visit));
+  RoundEnd end = receipt_resolve(ledger, segment_id(rusher->state->segment), queue_round(visit));
   if (!ledger->db.rc) {
-    queue_end_round(visit, committed);
+    queue_end_round(visit, end);
     return false;
   }
   if (queue_withdraw(visit)) return true;
@@ -186,7 +190,9 @@ static bool take_turn(Rusher *rusher) {
   Turn turn =
       queue_await(visit, left > 0 && left < TICK_MILLISECONDS ? (int)left : TICK_MILLISECONDS);
   if (turn == TURN_ANSWERED) {
-    queue_read_answer(visit, rusher->answer, sizeof(Answer));
+    if (!queue_read_answer(visit, rusher->answer, sizeof(Answer))) {
+      guard_fail_unsynced(&rusher->ledger->db);
+    }
     if (!parcel_accept_answer(rusher->answer)) {
       db_fail(&rusher->ledger->db, SQLITE_ERROR,
               "the rush queue is damaged, and the call may have been applied");

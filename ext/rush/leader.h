@@ -39,6 +39,6 @@ PRIVATE bool likeness_of(RushState *rushing, Ledger *ledger, uint64_t *profile);
 PRIVATE void receipt_write(Ledger *ledger, i64 queue, i64 round);
 
 /* Whether the round committed. If not, it never will. */
-PRIVATE bool receipt_resolve(Ledger *ledger, i64 queue, i64 round);
+PRIVATE RoundEnd receipt_resolve(Ledger *ledger, i64 queue, i64 round);
 
 #endif

@@ -30,6 +30,7 @@ typedef struct Slot {
   sem_t wake;
   _Atomic uint64_t profile;
   uint32_t size;
+  uint32_t synced; /* goes with the answer */
   char request[QUEUE_REQUEST_MAX];
   char answer[QUEUE_ANSWER_MAX];
 } Slot;
@@ -169,7 +170,8 @@ static Turn try_to_lead(Visit *visit) {
   if (own_state(visit) == SLOT_ANSWERED) return TURN_ANSWERED;
   if (!try_lock(&queue->lead)) return TURN_WAITED;
   if (queue->phase == ROUND_COMMITTING) return TURN_RECOVER;
-  if (queue->phase != ROUND_NONE || own_state(visit) == SLOT_CLAIMED) queue_end_round(visit, false);
+  if (queue->phase != ROUND_NONE || own_state(visit) == SLOT_CLAIMED)
+    queue_end_round(visit, ROUND_FAILED);
   if (own_state(visit) == SLOT_WAITING && queue_can_serve_head(visit)) return TURN_LEAD;
   queue_step_down(visit);
   return own_state(visit) == SLOT_ANSWERED ? TURN_ANSWERED : TURN_WAITED;
@@ -206,8 +208,9 @@ bool queue_is_claimed(const Visit *visit) {
   return state == SLOT_CLAIMED || state == SLOT_ANSWERED;
 }
 
-void queue_read_answer(const Visit *visit, void *answer, size_t size) {
+bool queue_read_answer(const Visit *visit, void *answer, size_t size) {
   memcpy(answer, visit->queue->slots[visit->slot].answer, size);
+  return visit->queue->slots[visit->slot].synced;
 }
 
 void queue_leave(Visit *visit) {
@@ -248,10 +251,12 @@ i64 queue_round(const Visit *visit) {
   return (i64)(visit->queue->round & INT64_MAX);
 }
 
-void queue_end_round(Visit *visit, bool committed) {
+void queue_end_round(Visit *visit, RoundEnd end) {
   Queue *queue = visit->queue;
+  bool committed = end != ROUND_FAILED;
   for (int slot = 0, used = slots_used(queue); slot < used; slot++) {
     if (queue->standby[slot].state != SLOT_CLAIMED) continue;
+    queue->slots[slot].synced = end == ROUND_COMMITTED;
     /* Alone, so that a request that spoils a round can spoil only its own next time. */
     if (!committed) queue->slots[slot].profile = QUEUE_ALONE;
     move_slot(queue, slot, SLOT_CLAIMED, committed ? SLOT_ANSWERED : SLOT_WAITING);

@@ -29,6 +29,8 @@ typedef struct Visit {
   uint64_t profile;
 } Visit;
 
+typedef enum RoundEnd { ROUND_FAILED, ROUND_COMMITTED, ROUND_UNSYNCED } RoundEnd;
+
 typedef enum Turn {
   TURN_WAITED,   /* nothing happened in that time */
   TURN_ANSWERED, /* committed: see queue_read_answer() */
@@ -52,7 +54,8 @@ PRIVATE bool queue_is_claimed(const Visit *visit);
 PRIVATE bool queue_is_alone(const Visit *visit);
 PRIVATE bool queue_can_serve_head(const Visit *visit);
 
-PRIVATE void queue_read_answer(const Visit *visit, void *answer, size_t size);
+/* False if its round committed but could not be synced. */
+PRIVATE bool queue_read_answer(const Visit *visit, void *answer, size_t size);
 PRIVATE void queue_leave(Visit *visit);
 
 /* For the leader, under the write lock: takes the next request and returns its slot, or -1. */
@@ -66,7 +69,7 @@ PRIVATE void queue_begin_commit(Visit *visit);
 PRIVATE i64 queue_round(const Visit *visit);
 
 /* Hands out the answers, or puts the claimed requests back for their own callers to run. */
-PRIVATE void queue_end_round(Visit *visit, bool committed);
+PRIVATE void queue_end_round(Visit *visit, RoundEnd end);
 PRIVATE void queue_step_down(Visit *visit);
 
 /* A clock for deadlines. */

@@ -2,6 +2,7 @@
 #include "rush/leader.h"
 
 #include "db/guard.h"
+#include "db/sync.h"
 
 /* A receipt is needed only until the next caller on its queue has read it. */
 enum { RECEIPT_KEEP_SECONDS = 7 * 24 * 60 * 60 };
@@ -41,9 +42,12 @@ static void fence_round(void *argument) {
   if (!doubt->committed) receipt_write(doubt->ledger, doubt->queue, -doubt->round);
 }
 
-bool receipt_resolve(Ledger *ledger, i64 queue, i64 round) {
+RoundEnd receipt_resolve(Ledger *ledger, i64 queue, i64 round) {
   Doubt doubt = {ledger, queue, round, false};
   read_receipt(&doubt);
   if (!doubt.committed) guard_run(&ledger->db, fence_round, &doubt);
-  return doubt.committed;
+  if (!doubt.committed) return ROUND_FAILED;
+  /* Under synchronous=NORMAL the leader may have died between its commit and its sync. */
+  SyncSettings sync = {SYNC_NORMAL, true};
+  return sync_last_commit(ledger->db.handle, sync) ? ROUND_UNSYNCED : ROUND_COMMITTED;
 }

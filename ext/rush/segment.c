@@ -24,9 +24,9 @@ enum { CARD_CHECK_MILLISECONDS = 1000 };
 
 /* Processes built on different C libraries cannot share a mutex. Change it with the layout. */
 #ifdef __GLIBC__
-#define LAYOUT "enroll 1 glibc"
+#define LAYOUT "enroll 2 glibc"
 #else
-#define LAYOUT "enroll 1 libc"
+#define LAYOUT "enroll 2 libc"
 #endif
 
 typedef struct Card {

@@ -64,12 +64,19 @@ static Fate fate_of(const Call *call, Reply reply) {
   return IMPOSSIBLE;
 }
 
+/* In rush mode a failed sync is told to everyone who shared the commit, whoever's fault it was. */
+static bool is_unsynced(Reply reply) {
+  return reply.rc == SQLITE_IOERR_FSYNC && strstr(reply.text, "could not be synced");
+}
+
 /* As an application would: by sending the request id again, or else by looking. */
 static bool recover_last_call(sqlite3 *handle, Diary *diary) {
   if (diary->count == 0) return true;
   Call *call = &diary->calls[diary->count - 1];
   if (call->fate == UNKNOWN && call->has_id) {
-    call->fate = fate_of(call, ask(handle, call->sql));
+    Reply reply = ask(handle, call->sql);
+    while (is_unsynced(reply)) reply = ask(handle, call->sql);
+    call->fate = fate_of(call, reply);
   } else if (call->fate == UNKNOWN) {
     int places = stored_places(handle, diary->student);
     call->fate = places == call->after ? APPLIED : places == call->before ? NEVER_RAN : IMPOSSIBLE;
@@ -93,7 +100,9 @@ void client_step(sqlite3 *handle, Diary *diary, uint64_t *seed, bool with_faults
   Reply reply = ask(handle, call->sql);
   bool struck = with_faults && inject_disarm() >= fault.at;
   diary->faults += struck;
-  if (!struck || !fault_explains(kind, reply.rc)) call->fate = fate_of(call, reply);
+  bool explained =
+      (struck && fault_explains(kind, reply.rc)) || (with_faults && is_unsynced(reply));
+  if (!explained) call->fate = fate_of(call, reply);
 }
 
 bool client_audit(sqlite3 *handle, Diary *diary) {

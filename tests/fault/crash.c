@@ -8,9 +8,11 @@
 */
 #define _DEFAULT_SOURCE /* for usleep() */
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -60,6 +62,16 @@ static int on_disk(Operation operation, const char *path) {
   /* A real sync takes time, in which others join the queue. */
   if (operation == DISK_SYNC && race.mode->rush) usleep(200);
   return inject_disk_fault(operation, path);
+}
+
+/* Takes the place of the C library's. Only the extension calls it, on the database's folder. */
+int fsync(int file) {
+  char journal[sizeof race.path + sizeof "-journal"];
+  struct stat status;
+  if (fstat(file, &status) != 0 || !S_ISDIR(status.st_mode)) bail_out("synced a file directly");
+  snprintf(journal, sizeof journal, "%s-journal", race.path);
+  errno = EIO;
+  return on_disk(DISK_SYNC_DELETE, journal) ? -1 : 0;
 }
 
 static sqlite3 *connect(void) {
@@ -210,16 +222,17 @@ static void run_control(const Mode *mode, Blow blow) {
 }
 
 int main(int argc, char **argv) {
-  /* At FULL, the delete that commits a rollback journal is not synced. */
   static const Mode modes[] = {
-      {"a rollback journal", "PRAGMA synchronous = EXTRA", false},
+      {"a rollback journal", "PRAGMA synchronous = FULL", false},
       {"WAL", "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL", false},
       {"rush mode", "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL", true},
+      {"WAL under NORMAL", "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL", false},
+      {"rush mode under NORMAL", "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL", true},
   };
   static const Mode no_journal = {"kills that tear a commit with no journal on disk",
                                   "PRAGMA journal_mode = MEMORY", false};
-  static const Mode no_sync = {"power cuts that lose answers under synchronous=NORMAL",
-                               "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL", true};
+  static const Mode no_sync = {"power cuts that lose answers under synchronous=OFF",
+                               "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF", true};
   static const char *const blows[] = {"kills", "power cuts", "faults"};
   if (argc < 3) bail_out("usage: fault-crash LIBRARY COUNT [GLOB]");
   long count = strtol(argv[2], NULL, 10);

@@ -15,7 +15,7 @@ $(BUILD)/fault-crash: $(addprefix tests/fault/,client.c power.c)
 
 $(BUILD)/fault-%: tests/fault/%.c $(FAULT_SHARED) $(wildcard tests/fault/*.h) $(SUPPORT)
 	@mkdir -p $(@D)
-	$(CC) $(TEST_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) $(SQLITE_LIBS)
+	$(CC) $(TEST_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -rdynamic -o $@ $(filter %.c,$^) $(SQLITE_LIBS)
 
 test-sweep: $(BUILD)/fault-sweep $(LIBRARY)
 	@$^ $(DEPTH)

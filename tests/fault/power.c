@@ -33,11 +33,11 @@ static void keep_synced_copy(const char *path, Image image) {
 
 /* Locked, because a checkpoint and a commit can sync one WAL together. */
 void power_note(Operation operation, const char *path) {
-  if (operation == DISK_SYNC_DELETE) keep_synced_copy(path, (Image){0});
-  if (operation != DISK_SYNC) return;
+  if (operation != DISK_SYNC && operation != DISK_SYNC_DELETE) return;
   int lock = open(named(path, ".lock").text, O_RDWR | O_CREAT, 0600);
   if (lock < 0 || flock(lock, LOCK_EX) != 0) bail_out("cannot lock %s", path);
-  keep_synced_copy(path, disk_image_in_hook());
+  /* By the time a journal's deletion is synced, another process may have made the next journal. */
+  keep_synced_copy(path, operation == DISK_SYNC ? disk_image_in_hook() : image_read(path));
   close(lock);
 }
 

@@ -27,10 +27,11 @@ bool __wrap_queue_join(Visit *visit, Queue *queue, uint64_t profile, const void 
                            smaller(sent.size, QUEUE_REQUEST_MAX));
 }
 
-void __wrap_queue_read_answer(const Visit *visit, void *answer, size_t size) {
-  __real_queue_read_answer(visit, answer, size);
+bool __wrap_queue_read_answer(const Visit *visit, void *answer, size_t size) {
+  bool synced = __real_queue_read_answer(visit, answer, size);
   if (answer_damage) flip_bits(answer, size, *answer_damage);
   answer_damage = NULL;
+  return synced;
 }
 
 /* S sits in A and holds B, and T waits for A. The transaction keeps these calls out of the queue. */

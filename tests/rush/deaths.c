@@ -209,11 +209,25 @@ static void survivor_with_a_failing_disk(int unused) {
   EXPECT_SEATED(follower, "SV00 SV02");
 }
 
+static void leader_dies_before_its_own_sync(int unused) {
+  (void)unused;
+  Client *leader = client_start("SV01"), *follower = client_start("SV02");
+  RUN(leader, "PRAGMA synchronous = NORMAL; SELECT enroll('B', 'SV00')");
+  RUN(follower, "PRAGMA synchronous = NORMAL");
+  take_lead(leader, NULL);
+  queue_up(follower, NULL);
+  advance_to(leader, SYNCING, 1);
+  client_kill(leader);
+  EXPECT_ANSWER(follower, "enrolled");
+  EXPECT(follower->passed[SYNCED] == 1 && follower->passed[SEATED] == 0);
+}
+
 void death_stories(void) {
   story(leader_dies_before_the_lock, 0, "the leader is killed before it has the write lock");
   for (int i = 0; i < LENGTH(steps); i++)
     story(leader_dies, i, "the leader is killed %s", steps[i].name);
   story(leader_dies_after_an_earlier_round, 0, "an earlier round's receipt proves no later round");
+  story(leader_dies_before_its_own_sync, 0, "under NORMAL a survivor syncs a dead leader's commit");
   story(follower_dies_unclaimed, 0, "a follower killed while waiting is not served");
   story(follower_dies_claimed, COMMITTING, "a follower is killed once claimed");
   story(follower_dies_claimed, STEPPING_DOWN, "a follower is killed once answered");

@@ -139,6 +139,21 @@ static void leader_cannot_commit(int which) {
   EXPECT_SEATED(follower, "SV00 SV02");
 }
 
+static void sync_fails_after_the_commit(int unused) {
+  (void)unused;
+  static const char unsynced[] = "!SQLITE_IOERR enroll: the call was applied, but *synced*";
+  Client *leader = client_start("SV01"), *follower = client_start("SV02");
+  RUN(leader, "PRAGMA synchronous = NORMAL; SELECT enroll('B', 'SV00')");
+  RUN(follower, "PRAGMA synchronous = NORMAL");
+  leader->failing_syncs = 1;
+  take_lead(leader, NULL);
+  queue_up(follower, NULL);
+  resume(leader);
+  EXPECT_ANSWER(leader, unsynced);
+  EXPECT_ANSWER(follower, unsynced);
+  EXPECT_SEATED(follower, "SV00 SV01 SV02");
+}
+
 void neighbour_stories(void) {
   for (int i = 0; i < LENGTH(faults); i++) {
     story(bad_follower, i, "%s fails only the follower who caused it", faults[i].name);
@@ -146,6 +161,7 @@ void neighbour_stories(void) {
     story(bad_seat_dropped_in_the_same_round, i, "%s is not hidden by a drop in the same round",
           faults[i].name);
   }
+  story(sync_fails_after_the_commit, 0, "a sync that fails after the commit is told to everyone");
   story(trigger_sees_every_call, 0, "a trigger sees a seat that is taken and dropped in one round");
   for (int i = 0; i < LENGTH(afflictions); i++)
     story(leader_cannot_commit, i, "a leader whose %s fails alone", afflictions[i].name);

@@ -185,9 +185,9 @@ void __wrap_queue_begin_commit(Visit *visit) {
 }
 
 WRAP(queue_end_round);
-void __wrap_queue_end_round(Visit *visit, bool committed) {
+void __wrap_queue_end_round(Visit *visit, RoundEnd end) {
   reach(ENDING_ROUND);
-  __real_queue_end_round(visit, committed);
+  __real_queue_end_round(visit, end);
 }
 
 WRAP(queue_milliseconds);

@@ -47,7 +47,7 @@ static void lead_round(Visit *visit) {
   for (int i = 0; commits && i < count; i++) served[i]->applied++;
   shared_rounds += count > 1;
   spoiled_rounds += !commits;
-  queue_end_round(visit, commits);
+  queue_end_round(visit, commits ? ROUND_COMMITTED : ROUND_FAILED);
   queue_step_down(visit);
 }
 
