@@ -21,12 +21,17 @@ static bool is_under_plain_write(sqlite3 *handle) {
   return false;
 }
 
-/* A commit made under a Query is never sent to Raft, and the next writer then aborts the node. */
+/*
+** dqlite takes a SELECT for a read. It never sends to Raft a commit made under one, and version
+** 1.18 aborts the node when one takes the write lock, as it would after a deferred BEGIN.
+*/
 static void require_replicated_commit(Db *db) {
   static const char message[] =
-      "dqlite would lose a write made outside a transaction, so nothing was changed; open a "
-      "transaction with BEGIN IMMEDIATE, make the call, then COMMIT";
-  if (!sqlite3_get_autocommit(db->handle) || is_under_plain_write(db->handle)) return;
+      "on dqlite a write needs a transaction that already holds the write lock, so nothing was "
+      "changed; open a transaction with BEGIN IMMEDIATE, make the call, then COMMIT";
+  bool holds_lock = sqlite3_txn_state(db->handle, "main") == SQLITE_TXN_WRITE;
+  bool host_commits = !sqlite3_get_autocommit(db->handle) || is_under_plain_write(db->handle);
+  if (holds_lock && host_commits) return;
   /* dqlite 1.11 does not pass the text of a Query's error to the client. */
   sqlite3_log(SQLITE_WARNING, "enroll: %s", message);
   db_fail(db, SQLITE_ERROR, "%s", message);

@@ -79,13 +79,30 @@ func testBareCalls(t *Trial) {
 	c.finish()
 }
 
+func testDeferredBegin(t *Trial) {
+	c := t.startCluster()
+	conn := c.connect()
+	t.exec(conn, "CREATE TABLE invoice(fee)")
+	for _, step := range story {
+		t.exec(conn, step.prelude, "BEGIN")
+		_, err := conn.ExecContext(t.ctx, "SELECT "+step.call)
+		expectError(step.call+" before any read", err, advice)
+		c.expectRefused(conn, "SELECT "+step.call)
+		// A write of the caller's own takes the lock.
+		t.exec(conn, "INSERT INTO invoice VALUES(1)")
+		t.expectRows(conn, "SELECT "+step.call, step.answer)
+		t.exec(conn, "COMMIT")
+	}
+	c.finish()
+}
+
 // tell makes each call twice: rolled back, then committed.
 func (t *Trial) tell(conn *sql.Conn, call func(query, answer string)) map[string][]string {
 	t.rows(conn, "SELECT enroll_clock(1000)")
 	for _, step := range story {
 		t.exec(conn, step.prelude)
 		before := t.contents(conn)
-		t.exec(conn, "BEGIN")
+		t.exec(conn, "BEGIN IMMEDIATE")
 		call("SELECT "+step.call, step.answer)
 		t.exec(conn, "ROLLBACK")
 		expect("the rows after rolling back "+step.call, t.contents(conn), before)

@@ -24,6 +24,7 @@ var tests = []struct {
 	run  func(*Trial)
 }{
 	{"every writing call outside a transaction is refused", testBareCalls},
+	{"after a deferred BEGIN every writing call is refused until the lock is held", testDeferredBegin},
 	{"in a transaction every writing call does what it does on a file", testCallsInTransactions},
 	{"seats is written by a plain Exec, and refuses a bare RETURNING", testSeats},
 	{"a failed call is undone alone, however much it had written", testFailedCalls},
