@@ -56,7 +56,7 @@ installed-loaders: wheel npm-tarball $(NODE_MODULES)/.package-lock.json
 	cp $(EXAMPLES)/register.mjs $(HOSTS)/node
 
 test-languages: $(HOSTS)/register-c $(HOSTS)/register-go $(HOSTS)/Register.class installed-loaders
-	@$(NEED) python3-apsw php-cli php-sqlite3 ruby ruby-sqlite3 libxerial-sqlite-jdbc-java
+	@$(NEED) python3-apsw php-cli php-sqlite3 ruby ruby-sqlite3 libxerial-sqlite-jdbc-java strace
 	@timeout 600 /usr/bin/python3 -B tests/hosts/test_examples.py $(BUILD)
 
 lint-python-types:

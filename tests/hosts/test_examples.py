@@ -1,6 +1,7 @@
 """Tests each language's example, then races them all on one file: test_examples.py BUILD."""
 
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -28,6 +29,7 @@ COMMANDS = {
     "Ruby": ["ruby", f"{EXAMPLES}/register.rb"],
 }
 FEE = " 100"
+SYNCED_SEATS = 20
 
 
 @contextmanager
@@ -58,6 +60,46 @@ def fault_undoes_the_seat(command: list[str], database: Database) -> None:
     )
     expect(desk.returncode != 0 and "constraint failed" in desk.stderr + desk.stdout, True)
     expect(database.roster("CTDL"), {"SV01"})
+
+
+def php_needs_no_request_id(database: Database) -> None:
+    database.add_class("CTDL", 1)
+    with open_desks([COMMANDS["PHP"]], database) as [desk]:
+        expect(desk.ask("CTDL SV01"), "enrolled")
+        expect(desk.ask("CTDL SV01"), "already_enrolled")
+        expect(desk.ask("CTDL SV02"), "full")
+    expect(database.roster("CTDL"), {"SV01"})
+
+
+def syncs_of_each_seat(command: list[str], database: Database) -> list[int]:
+    """For each `enrolled` that a desk prints, how often it synced the WAL since last writing it."""
+    database.add_class("CTDL", SYNCED_SEATS)
+    trace = database.path.with_name("trace")
+    strace = ["strace", "-f", "--seccomp-bpf", "-y", "-o", str(trace),
+              "-e", "trace=write,writev,pwrite64,fsync,fdatasync"]
+    with open_desks([strace + command], database) as [desk]:
+        for number in range(SYNCED_SEATS):
+            expect(desk.ask(f"CTDL SV{number} request{number}" + FEE * (number % 2)), "enrolled")
+    counts, syncs = [], 0
+    for call in trace.read_text().splitlines():
+        if re.search(r"sync\(\d+<.*-wal>", call):
+            syncs += 1
+        elif re.search(r"write\w*\(\d+<.*-wal>", call):
+            syncs = 0
+        elif re.search(r'writev?\(1<.*"enrolled', call):
+            counts.append(syncs)
+            syncs = 0
+    return counts
+
+
+def syncs_once_for_each_seat(command: list[str], database: Database) -> None:
+    expect(syncs_of_each_seat(command, database), [1] * SYNCED_SEATS)
+
+
+def opting_out_leaves_the_sync_to_the_driver(database: Database) -> None:
+    """better-sqlite3 defaults to synchronous=NORMAL, so the syncs counted above are ours."""
+    database.query("SELECT enroll_config('sync', 0)")
+    expect(syncs_of_each_seat(COMMANDS["Node"], database), [0] * SYNCED_SEATS)
 
 
 def send_to_all(desks: list[Desk], fee: str) -> None:
@@ -113,7 +155,12 @@ def run_all() -> Iterator[bool]:
     for language, command in COMMANDS.items():
         yield check(f"{language}: answers and replays", partial(answers_and_replays, command))
         yield check(f"{language}: a fault undoes the seat", partial(fault_undoes_the_seat, command))
+    yield check("PHP: true answers without a request id", php_needs_no_request_id)
+    yield check("Node: no sync after opting out", opting_out_leaves_the_sync_to_the_driver)
     for mode, rush in ("rush off", False), ("rush on", True):
+        for language, command in COMMANDS.items():
+            yield check(f"{mode}: {language} syncs each seat once before it answers",
+                        partial(syncs_once_for_each_seat, command), rush)
         yield check(f"{mode}: a busy call is not full", partial(busy_is_not_full, ""), rush)
         yield check(f"{mode}: a busy transaction is not full", partial(busy_is_not_full, FEE), rush)
         yield check(f"{mode}: all languages race on one file", partial(all_race, rush), rush)

@@ -50,10 +50,9 @@ func answer(db *sql.DB, words []string) (outcome string, err error) {
 }
 
 func main() {
-	// The driver loads the extension into every connection of the pool. Left to itself it would
-	// also lower synchronous to NORMAL, under which a power cut can lose a confirmed seat.
+	// The driver loads the extension into every connection of the pool.
 	sql.Register("enroll", &sqlite3.SQLiteDriver{Extensions: []string{"enroll"}})
-	db, err := sql.Open("enroll", os.Args[1]+"?_busy_timeout=5000&_txlock=immediate&_sync=FULL")
+	db, err := sql.Open("enroll", os.Args[1]+"?_busy_timeout=5000&_txlock=immediate")
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,6 +1,6 @@
 <?php
 // A registration desk on PHP's SQLite3: php -d sqlite3.extension_dir=/usr/lib register.php DATABASE.
-// Answers each line of input, "CLASS STUDENT REQUEST_ID [FEE]", with the outcome or "busy".
+// Answers each line of input, "CLASS STUDENT [REQUEST_ID [FEE]]", with the outcome or "busy".
 declare(strict_types=1);
 
 const SQLITE_BUSY = 5;
@@ -10,21 +10,21 @@ $db->enableExceptions(true);
 $db->busyTimeout(5000);
 $db->loadExtension('enroll.so');
 
-function run(SQLite3 $db, string $sql, string ...$values): SQLite3Result
+// Returns no result, because execute() has already run the statement and fetching would run it again.
+function run(SQLite3 $db, string $sql, ?string ...$values): void
 {
     $statement = $db->prepare($sql);
     foreach ($values as $index => $value) {
         $statement->bindValue($index + 1, $value);
     }
-    return $statement->execute();
+    $statement->execute();
 }
 
 // Commits by itself unless a transaction is open. A repeated request id changes nothing.
-// PHP runs a query once in execute() and again in fetchArray(), so it needs the id: without one,
-// the student would be seated and then told "already_enrolled".
-function enroll(SQLite3 $db, string $lop, string $student, string $requestId): string
+function enroll(SQLite3 $db, string $lop, string $student, ?string $requestId = null): string
 {
-    return run($db, 'SELECT enroll(?, ?, ?)', $lop, $student, $requestId)->fetchArray()[0];
+    run($db, 'SELECT enroll(?, ?, ?)', $lop, $student, $requestId);
+    return json_decode($db->querySingle('SELECT enroll_detail()'))->outcome;
 }
 
 // The seat and its invoice are committed together or not at all.
@@ -48,7 +48,7 @@ function enrollAndBill(SQLite3 $db, string $lop, string $student, string $id, st
 while (($line = fgets(STDIN)) !== false) {
     $words = explode(' ', trim($line));
     try {
-        echo count($words) === 3 ? enroll($db, ...$words) : enrollAndBill($db, ...$words), "\n";
+        echo count($words) < 4 ? enroll($db, ...$words) : enrollAndBill($db, ...$words), "\n";
     } catch (Exception $error) {
         if (($error->getCode() ?: $db->lastErrorCode()) !== SQLITE_BUSY) {
             throw $error;
