@@ -141,16 +141,21 @@ static int write_letter(Letter letter, char *text) {
   return size;
 }
 
-/* Leaves name as it is if its folded form would not fit: cutting it could join two names. */
-static void fold_wide_letters(char name[ID_SIZE]) {
-  Letter letters[LETTERS_MAX];
-  int count = 0, size = 0;
+/* name is at most ID_MAX bytes. Returns the number of parts. */
+static int split_name(const char *name, Letter letters[LETTERS_MAX]) {
+  int count = 0;
   for (const unsigned char *text = (const unsigned char *)name; *text;) {
     Letter letter = read_letter(&text);
     if (letter == u'İ') count = append_parts(letters, count, 'i');
     count = append_parts(letters, count, letter == u'İ' ? 0x307 : lower_letter(letter));
   }
-  count = join_parts(letters, count);
+  return count;
+}
+
+/* Leaves name as it is if its folded form would not fit: cutting it could join two names. */
+static void fold_wide_letters(char name[ID_SIZE]) {
+  Letter letters[LETTERS_MAX];
+  int count = join_parts(letters, split_name(name, letters)), size = 0;
   char folded[ID_SIZE + 3];
   for (int i = 0; i < count && size <= ID_MAX; i++) size += write_letter(letters[i], folded + size);
   if (size > ID_MAX) return;
@@ -168,4 +173,26 @@ void name_fold(const char *name, char folded[ID_SIZE]) {
   }
   folded[size] = '\0';
   if (seen >= 0x80) fold_wide_letters(folded);
+}
+
+static bool parts_words(Letter letter) {
+  bool is_alphanumeric = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9');
+  return letter < 0x80 ? !is_alphanumeric : letter == 0xa0;
+}
+
+bool name_words(Span text, char words[ID_SIZE]) {
+  size_t length = (size_t)(text.end - text.start);
+  if (length > ID_MAX || memchr(text.start, '\0', length)) return false;
+  memcpy(words, text.start, length);
+  words[length] = '\0';
+  Letter letters[LETTERS_MAX];
+  int count = split_name(words, letters), size = 0;
+  /* No letter grows by losing its accents, so the words fit. */
+  for (int i = 0; i < count; i++) {
+    if (parts_words(letters[i]) || find_mark(letters[i])) continue;
+    if (size > 0 && parts_words(letters[i - 1])) words[size++] = ' ';
+    size += write_letter(letters[i] == u'đ' ? 'd' : letters[i], words + size);
+  }
+  words[size] = '\0';
+  return true;
 }

@@ -10,4 +10,10 @@
 */
 PRIVATE void name_fold(const char *name, char folded[ID_SIZE]);
 
+/*
+** A looser form, for headings and for finding lookalikes: 'Mã_lớp (*)' is 'ma lop'. It has no accents
+** or ASCII punctuation, and one space between words. False if the text is no name: too long, or with a NUL.
+*/
+PRIVATE bool name_words(Span text, char words[ID_SIZE]);
+
 #endif

@@ -55,3 +55,20 @@ int span_read_digits(Span *span, i64 *number) {
   }
   return digits;
 }
+
+bool span_skip_separator(Span *span, const char *separator) {
+  span_skip_spaces(span);
+  bool found = span_skip(span, separator);
+  span_skip_spaces(span);
+  return found;
+}
+
+bool span_skip_dash(Span *span) {
+  return span_skip_separator(span, "-") || span_skip_separator(span, "–") ||
+         span_skip_separator(span, "—");
+}
+
+bool span_is_used_up(Span span) {
+  span_skip(&span, ".0");
+  return span.start == span.end;
+}

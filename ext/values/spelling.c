@@ -1,124 +1,79 @@
-/* Readers for the day, starts, ends and weeks of enroll_meeting. */
+/* Readers for the starts, ends and weeks of enroll_meeting. */
 #include "values/spelling.h"
 
-enum { MONDAY = 2, SUNDAY = 8, LAST_WEEK = 63, MINUTES_A_DAY = 24 * 60 };
+enum { MINUTES_A_DAY = 24 * 60, NO_HALF = -1 };
 
-/* A TEXT column stores the real 2.0 as "2.0". */
-static bool is_used_up(Span text) {
-  span_skip(&text, ".0");
-  return text.start == text.end;
-}
-
-/* Steps over a separator and the spaces around it. */
-static bool skip_separator(Span *text, const char *separator) {
-  span_skip_spaces(text);
-  bool found = span_skip(text, separator);
-  span_skip_spaces(text);
-  return found;
-}
-
-/* Steps over this letter in either case, bare or with the accents it has in a day's name. */
-static bool skip_letter(Span *text, char letter) {
-  static const char *const with_a[] = {"ă", "Ă", "á", "Á", "ả", "Ả", "â",
-                                       "Â", "ậ", "Ậ", "ẩ", "Ẩ", 0};
-  static const char *const with_u[] = {"ư", "Ư", "ứ", "Ứ", "ủ", "Ủ", 0};
-  const char *const *accented = letter == 'a' ? with_a : letter == 'u' ? with_u : NULL;
-  bool found = span_skip(text, (const char[]){letter, '\0'});
-  while (!found && accented && *accented) found = span_skip(text, *accented++);
-  /* Some keyboards write accents as combining marks, U+0300 to U+033F. */
-  while (found && text->end - text->start >= 2 && (unsigned char)text->start[0] == 0xcc &&
-         (text->start[1] & 0xc0) == 0x80) {
-    text->start += 2;
+/* Reads what is left of a time: am or pm as the hours to add, or nothing as NO_HALF. */
+static bool read_half_of_day(Span text, int *half) {
+  *half = NO_HALF;
+  if (span_is_used_up(text)) return true;
+  span_skip_spaces(&text);
+  if (span_skip(&text, "SA")) { /* sáng and chiều, as a Vietnamese spreadsheet writes them */
+    *half = 0;
+  } else if (span_skip(&text, "CH")) {
+    *half = 12;
+  } else {
+    *half = span_skip(&text, "a") ? 0 : span_skip(&text, "p") ? 12 : NO_HALF;
+    span_skip(&text, ".");
+    if (span_skip(&text, "m")) span_skip(&text, ".");
   }
-  return found;
-}
-
-/* A space in name stands for any spaces, or none. */
-static bool is_vietnamese(Span text, const char *name) {
-  for (; *name; name++) {
-    if (*name == ' ') {
-      span_skip_spaces(&text);
-    } else if (!skip_letter(&text, *name)) {
-      return false;
-    }
-  }
-  return text.start == text.end;
-}
-
-static bool is_english(Span text, const char *name) {
-  return span_skip(&text, name) && text.start == text.end;
-}
-
-const char *spelling_read_day(Span text, i64 *day) {
-  static const struct {
-    const char *english[2], *vietnamese[3];
-  } days[] = {
-      {{"mon", "monday"}, {"t 2", "thu 2", "thu hai"}},
-      {{"tue", "tuesday"}, {"t 3", "thu 3", "thu ba"}},
-      {{"wed", "wednesday"}, {"t 4", "thu 4", "thu tu"}},
-      {{"thu", "thursday"}, {"t 5", "thu 5", "thu nam"}},
-      {{"fri", "friday"}, {"t 6", "thu 6", "thu sau"}},
-      {{"sat", "saturday"}, {"t 7", "thu 7", "thu bay"}},
-      {{"sun", "sunday"}, {"cn", "thu 8", "chu nhat"}},
-  };
-  Span number = text;
-  if (span_read_digits(&number, day) && is_used_up(number) && *day <= SUNDAY) {
-    return *day >= MONDAY ? NULL
-                          : "is ambiguous; write 2 (Monday) to 8 (Sunday), or the day's name";
-  }
-  for (int i = 0; i < COUNT_OF(days); i++) {
-    *day = MONDAY + i;
-    for (int j = 0; j < COUNT_OF(days[i].english); j++) {
-      if (is_english(text, days[i].english[j])) return NULL;
-    }
-    for (int j = 0; j < COUNT_OF(days[i].vietnamese); j++) {
-      if (is_vietnamese(text, days[i].vietnamese[j])) return NULL;
-    }
-  }
-  return "is not a day like Mon, Thứ 2, T2, CN or 2 to 8";
-}
-
-/* What follows the hour in 9:20, 9:20:00, 9h20 and 9h. */
-static bool read_minutes(Span text, i64 *minutes) {
-  if (skip_separator(&text, "h")) {
-    if (text.start == text.end) return true;
-  } else if (!skip_separator(&text, ":")) {
-    return false;
-  }
-  if (span_read_digits(&text, minutes) != 2) return false;
-  if (skip_separator(&text, ":") && !span_skip(&text, "00")) return false;
-  return text.start == text.end;
+  return *half != NO_HALF && text.start == text.end;
 }
 
 const char *spelling_read_time(Span text, i64 *minute) {
-  const char *not_a_time = "is not a time like 09:20, 0920 or 9h20";
+  const char *not_a_time = "is not a time like 09:20, 0920, 9h20 or 9:20am";
   i64 hours = 0, minutes = 0;
-  int digits = span_read_digits(&text, &hours);
+  int digits = span_read_digits(&text, &hours), half = NO_HALF;
   if (digits == 0 || digits > 4) return not_a_time;
   if (digits > 2) {
-    if (!is_used_up(text)) return not_a_time;
     minutes = hours % 100;
     hours /= 100;
-  } else if (is_used_up(text)) {
+  } else if (span_is_used_up(text)) {
     return "is ambiguous: it could be a period number; write a time like 09:20";
-  } else if (!read_minutes(text, &minutes)) {
-    return not_a_time;
+  } else if (span_skip_separator(&text, "h") || span_skip_separator(&text, "g")) {
+    digits = span_read_digits(&text, &minutes);
+    if (digits != 0 && digits != 2) return not_a_time;
+  } else if (span_skip_separator(&text, ":")) {
+    if (span_read_digits(&text, &minutes) != 2) return not_a_time;
+  }
+  if (span_skip_separator(&text, ":") && (digits > 2 || !span_skip(&text, "00"))) return not_a_time;
+  if (!read_half_of_day(text, &half)) return not_a_time;
+  if (half != NO_HALF) {
+    if (hours < 1 || hours > 12) return not_a_time;
+    hours = hours % 12 + half;
   }
   *minute = hours * 60 + minutes;
   return minutes < 60 && *minute <= MINUTES_A_DAY ? NULL : not_a_time;
 }
 
+/* A spreadsheet takes 2.30 for a number and saves it as 2.3. */
+static bool may_have_lost_a_zero(Span text) {
+  i64 first = 0, second = 0;
+  return span_read_digits(&text, &first) && span_skip(&text, ".") &&
+         span_read_digits(&text, &second) == 1 && text.start == text.end && second > 0 &&
+         second * 10 > first && second * 10 <= LAST_WEEK;
+}
+
 const char *spelling_read_weeks(Span text, i64 *weeks) {
   const char *not_weeks = "is not a list of weeks from 1 to 63 like 2-9,11-18";
+  if (may_have_lost_a_zero(text)) {
+    return "is ambiguous: a spreadsheet may have dropped a last 0; separate weeks with commas";
+  }
   uint64_t mask = 0;
-  do {
+  for (i64 least = 1;;) {
     i64 first = 0;
     span_read_digits(&text, &first);
     i64 last = first;
-    if (skip_separator(&text, "-") || skip_separator(&text, "–")) span_read_digits(&text, &last);
-    if (first < 1 || last < first || last > LAST_WEEK) return not_weeks;
+    if (span_skip_dash(&text)) span_read_digits(&text, &last);
+    if (first < least || last < first || last > LAST_WEEK) return not_weeks;
     for (i64 week = first; week <= last; week++) mask |= (uint64_t)1 << week;
-  } while (skip_separator(&text, ","));
+    if (span_is_used_up(text)) break;
+    /* Weeks after a full stop must rise, which a date like 14.09 does not. */
+    least = span_skip_separator(&text, ".") ? last + 1 : 1;
+    if (least == 1 && !span_skip_separator(&text, ",") && !span_skip_separator(&text, ";")) {
+      return not_weeks;
+    }
+  }
   *weeks = (i64)mask;
-  return is_used_up(text) ? NULL : not_weeks;
+  return NULL;
 }

@@ -4,8 +4,13 @@
 
 #include "values/value.h"
 
+enum { LAST_WEEK = 63 };
+
 /* 2 is Monday and 8 is Sunday. */
 PRIVATE const char *spelling_read_day(Span text, i64 *day);
+
+/* One day or several, like MWF. Bit n stands for day n. */
+PRIVATE const char *spelling_read_days(Span text, i64 *days);
 PRIVATE const char *spelling_read_time(Span text, i64 *minute);
 
 /* Bit n stands for week n. */

@@ -44,8 +44,7 @@ const char *value_read_id(Db *db, sqlite3_value *value, char id[ID_SIZE]) {
 }
 
 /* Reads digits[.digits] as a whole part and millionths. */
-static bool read_decimal(Db *db, sqlite3_value *value, i64 *whole, i64 *millionths) {
-  Span span = value_span(db, value);
+static bool read_decimal(Span span, i64 *whole, i64 *millionths) {
   *millionths = 0;
   if (!span_read_digits(&span, whole)) return false;
   if (span_skip(&span, ".")) {
@@ -66,23 +65,28 @@ static bool may_mean_thousands(Span text) {
          span_read_digits(&text, &number) == 3;
 }
 
-const char *value_read_count(Db *db, sqlite3_value *value, i64 *count) {
+const char *span_read_count(Span span, i64 *count) {
   i64 millionths = 0;
-  if (sqlite3_value_type(value) == SQLITE_TEXT && may_mean_thousands(value_span(db, value))) {
-    return "may mean thousands; write it with no separator";
-  }
-  if (read_decimal(db, value, count, &millionths) && !millionths && *count <= COUNT_MAX)
-    return NULL;
+  if (may_mean_thousands(span)) return "may mean thousands; write it with no separator";
+  if (read_decimal(span, count, &millionths) && !millionths && *count <= COUNT_MAX) return NULL;
   return "is not a whole number from 0 to 1000000000";
 }
 
-const char *value_read_credits(Db *db, sqlite3_value *value, i64 *credits) {
+const char *span_read_credits(Span span, i64 *credits) {
   i64 whole = 0, millionths = 0;
-  if (!read_decimal(db, value, &whole, &millionths) || whole >= 1000000) {
+  if (!read_decimal(span, &whole, &millionths) || whole >= 1000000) {
     return "is not a number like 3 or 1.5, from 0 and under 1000000";
   }
   *credits = whole * CREDIT + millionths;
   return NULL;
+}
+
+const char *value_read_count(Db *db, sqlite3_value *value, i64 *count) {
+  return span_read_count(value_span(db, value), count);
+}
+
+const char *value_read_credits(Db *db, sqlite3_value *value, i64 *credits) {
+  return span_read_credits(value_span(db, value), credits);
 }
 
 /* Takes Z, +07:00, +0700 or +07 off the end of a time of day, as seconds east of Greenwich. */
@@ -142,7 +146,7 @@ static bool looks_like_date(i64 number, bool has_fraction) {
 
 const char *value_read_instant(Db *db, sqlite3_value *value, i64 *seconds) {
   i64 millionths = 0;
-  if (!read_decimal(db, value, seconds, &millionths)) {
+  if (!read_decimal(value_span(db, value), seconds, &millionths)) {
     const char *problem = read_iso_instant(db, value_span(db, value), seconds);
     if (problem) return problem;
   } else if (looks_like_date(*seconds, millionths)) {

@@ -26,8 +26,18 @@ PRIVATE void span_skip_spaces(Span *span);
 /* Steps over prefix, in any ASCII case, if the span starts with it. */
 PRIVATE bool span_skip(Span *span, const char *prefix);
 
+/* These step over the spaces around it too, and over those before it even if it is not there. */
+PRIVATE bool span_skip_separator(Span *span, const char *separator);
+PRIVATE bool span_skip_dash(Span *span);
+
+/* Whether nothing is left of a whole number. A TEXT column stores the real 2.0 as "2.0". */
+PRIVATE bool span_is_used_up(Span span);
+
 /* Reads up to 18 digits and returns how many there were. */
 PRIVATE int span_read_digits(Span *span, i64 *number);
+
+PRIVATE const char *span_read_count(Span span, i64 *count);
+PRIVATE const char *span_read_credits(Span span, i64 *credits);
 
 /* The value as text, trimmed. Empty for NULL and for a blob. */
 PRIVATE Span value_span(Db *db, sqlite3_value *value);

@@ -12,6 +12,8 @@
 #include <time.h>
 
 #include "fuzz/fuzz.h"
+#include "values/cell.h"
+#include "values/fold.h"
 #include "values/spelling.h"
 
 #define DIGITS "0123456789"
@@ -39,9 +41,17 @@ static bool means_day(const char *text, sqlite3_value *meaning) {
 }
 
 static bool means_time(const char *text, sqlite3_value *meaning) {
-  bool has_separator = strpbrk(text, ":hH");
-  i64 first = next_number(&text), hours = has_separator ? first : first / 100;
-  i64 minutes = has_separator ? next_number(&text) : first % 100;
+  bool is_am = strpbrk(text, "aA"), is_pm = strpbrk(text, "pPcC");
+  i64 hours = 0, minutes = 0;
+  if (strspn(text + strcspn(text, DIGITS), DIGITS) > 2) {
+    i64 first = next_number(&text);
+    hours = first / 100;
+    minutes = first % 100;
+  } else {
+    hours = next_number(&text);
+    minutes = next_number(&text);
+  }
+  if (is_am || is_pm) hours = hours % 12 + (is_pm ? 12 : 0);
   return minutes < 60 && hours <= 24 && hours * 100 + minutes <= 2400 && next_number(&text) == 0 &&
          sqlite3_value_int64(meaning) == hours * 60 + minutes;
 }
@@ -49,16 +59,23 @@ static bool means_time(const char *text, sqlite3_value *meaning) {
 static bool means_weeks(const char *text, sqlite3_value *meaning) {
   uint64_t mask = 0;
   for (i64 first; (first = next_number(&text));) {
-    size_t gap = strcspn(text, DIGITS ",.");
-    i64 last = text[gap] >= '0' ? next_number(&text) : first;
+    size_t gap = strcspn(text, DIGITS ",.;");
+    i64 last = text[gap] >= '0' && text[gap] <= '9' ? next_number(&text) : first;
     if (last < first || last > 63) return false;
     for (i64 week = first; week <= last; week++) mask |= (uint64_t)1 << week;
   }
   return mask && mask == (uint64_t)sqlite3_value_int64(meaning);
 }
 
+/* The first number, less its commas, or -1 after a minus sign. */
 static double decimal(const char *text) {
-  return strchr(text, '-') ? -1 : strtod(text + strcspn(text, DIGITS), NULL);
+  size_t start = strcspn(text, DIGITS "-"), size = 0;
+  char number[64];
+  for (text += start; *text && strchr(DIGITS ".,", *text) && size < sizeof number - 1; text++) {
+    if (*text != ',') number[size++] = *text;
+  }
+  number[size] = '\0';
+  return size ? strtod(number, NULL) : -1;
 }
 
 static bool means_count(const char *text, sqlite3_value *meaning) {
@@ -177,6 +194,10 @@ static void read_list(Input input) {
   expect(sqlite3_reset(row) == (rc == SQLITE_ROW ? SQLITE_OK : SQLITE_ERROR), "a list is read");
 }
 
+static Span whole(const char *text) {
+  return (Span){text, text + strlen(text)};
+}
+
 /* SQLite's copy of a text has room to spare, which would hide a read past its end. */
 static void read_in_place(Input input) {
   Span text = span_trim((Span){input.bytes, input.bytes + input.size});
@@ -184,6 +205,29 @@ static void read_in_place(Input input) {
   expect(spelling_read_day(text, &number) || number <= 8, "a day is in the week");
   expect(spelling_read_time(text, &number) || number <= 24 * 60, "a time is in the day");
   expect(spelling_read_weeks(text, &number) || !(number & 1), "there is no week 0");
+  expect(spelling_read_days(text, &number) || (number && !(number & ~0x1fc)),
+         "days are in the week");
+  expect(cell_read_count(text, &number) || number <= COUNT_MAX, "a count is within its limit");
+  expect(cell_read_credits(text, &number) || number >= 0, "credits are not negative");
+  char plain[ID_SIZE], again[ID_SIZE];
+  expect(cell_read_periods(text, plain) || plain[1] == '[', "a list has a period");
+  expect(cell_read_period_digits(text, plain) || plain[1] == '[', "a run has a period");
+  expect(cell_read_positions(text, plain) || !spelling_read_weeks(whole(plain), &number),
+         "positions become a list of weeks");
+  expect(cell_read_date(text, plain) ||
+             (!cell_read_date(whole(plain), again) && !strcmp(plain, again)),
+         "a date reads back as itself");
+}
+
+static void fold_twice(Input input) {
+  char *text = terminated(input), once[ID_SIZE], twice[ID_SIZE];
+  name_fold(text, once);
+  name_fold(once, twice);
+  expect(strcmp(once, twice) == 0, "a folded name folds to itself");
+  expect(!name_words((Span){input.bytes, input.bytes + input.size}, once) ||
+             strlen(once) <= input.size,
+         "a name's words are no longer than it");
+  free(text);
 }
 
 void fuzz_values(Input input) {
@@ -194,6 +238,7 @@ void fuzz_values(Input input) {
   }
   int choice = take_choice(&input, COUNT_OF(kinds) + COUNT_OF(others));
   read_in_place(input);
+  fold_twice(input);
   if (choice < COUNT_OF(kinds)) {
     read_value(choice, input);
   } else {
