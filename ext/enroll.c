@@ -1,5 +1,6 @@
 /* The entry point, and the list of everything that it registers. */
 #include "api/api.h"
+#include "api/temp_view.h"
 
 #include "db/feed.h"
 #include "db/guard.h"
@@ -34,6 +35,7 @@ static const Function functions[] = {
     {"enroll_parse", 2, 2, PURE, sql_enroll_parse},
     {"enroll_problem", 1, 1 + FIELDS_MAX, PURE, sql_enroll_problem},
     {"enroll_validate", 3, 1 + FIELDS_MAX, PURE, sql_enroll_validate},
+    {"enroll_temp_view", 2, 2, SETS, sql_enroll_temp_view},
     {"enroll_trim", 1, 1, PURE, sql_enroll_trim},
     {"enroll_rule_id", 1, 1, TIDIES, sql_enroll_rule_id},
     {"enroll_version", 0, 0, PURE, sql_enroll_version}, /* last: it marks a complete load */

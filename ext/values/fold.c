@@ -72,10 +72,10 @@ static Letter lower_letter(Letter letter) {
   static const struct {
     Letter first, last, distance;
   } capitals[] = {
-      {'A', 'Z', 32},  {u'À', u'Ö', 32}, {u'Ø', u'Þ', 32}, {u'Ā', u'Į', 1},  {u'Ĳ', u'Ķ', 1},
-      {u'Ĺ', u'Ň', 1}, {u'Ŋ', u'Ŷ', 1},  {u'Ź', u'Ž', 1},  {u'Ǎ', u'Ǜ', 1},  {u'Ǟ', u'Ǭ', 1},
-      {u'Ǹ', u'Ȟ', 1}, {u'Ȧ', u'Ȳ', 1},  {u'Α', u'Ϋ', 32}, {u'Ѐ', u'Џ', 80}, {u'А', u'Я', 32},
-      {u'Ḁ', u'Ẕ', 1}, {u'Ạ', u'Ỹ', 1},
+      {'A', 'Z', 32},   {u'À', u'Ö', 32}, {u'Ø', u'Þ', 32}, {u'Ā', u'Į', 1},  {u'Ĳ', u'Ķ', 1},
+      {u'Ĺ', u'Ň', 1},  {u'Ŋ', u'Ŷ', 1},  {u'Ź', u'Ž', 1},  {u'Ǎ', u'Ǜ', 1},  {u'Ǟ', u'Ǭ', 1},
+      {u'Ǹ', u'Ȟ', 1},  {u'Ȧ', u'Ȳ', 1},  {u'Α', u'Ρ', 32}, {u'Σ', u'Ϋ', 32}, {u'Ѐ', u'Џ', 80},
+      {u'А', u'Я', 32}, {u'Ḁ', u'Ẕ', 1},  {u'Ạ', u'Ỹ', 1},
   };
   for (int i = 0; i < COUNT_OF(capitals); i++) {
     if (letter < capitals[i].first || letter > capitals[i].last) continue;
