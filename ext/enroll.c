@@ -1,45 +1,64 @@
 /* The entry point, and the list of everything that it registers. */
-#include "api/api.h"
+#include "enroll.h"
+#include "api/arguments.h"
+#include "api/functions.h"
+#include "api/results.h"
+#include "api/seats.h"
 #include "api/temp_view.h"
-
 #include "db/feed.h"
 #include "db/guard.h"
-#include "enroll.h"
 
 SQLITE_EXTENSION_INIT1
 
 /* For sqlite3_txn_state(). */
 enum { OLDEST_SQLITE = 3034000 };
 
+/* A function that changes a student's seats: its arguments, and then perhaps a request id. */
+/* clang-format off */
+#define SEATS(name, argc, verb, ...) \
+  {name, argc, (argc) + 1, WRITES, sql_change_seats, &(const Signature){verb, {__VA_ARGS__}}}
+/* clang-format on */
+
 static const Function functions[] = {
-    {"enroll", 2, 3, WRITES, sql_enroll},
-    {"unenroll", 2, 3, DROPS, sql_unenroll},
-    {"enroll_swap", 3, 4, DROPS, sql_enroll_swap},
-    {"enroll_all", 2, 3, WRITES, sql_enroll_all},
-    {"enroll_change", 3, 4, DROPS, sql_enroll_change},
-    {"enroll_hold", 3, 4, WRITES, sql_enroll_hold},
-    {"enroll_wait", 2, 3, WRITES, sql_enroll_wait},
-    {"enroll_can", 2, 2, READS, sql_enroll_can},
-    {"enroll_detail", 0, 0, READS, sql_enroll_detail},
-    {"enroll_message", 2, 2, PURE, sql_enroll_message},
-    {"enroll_init", 0, 0, WRITES, sql_enroll_init},
-    {"enroll_batch", 1, 1, WRITES, sql_enroll_batch},
-    {"enroll_cancel", 1, 1, WRITES, sql_enroll_cancel},
-    {"enroll_sweep", 0, 0, WRITES, sql_enroll_sweep},
-    {"enroll_check", 0, 0, READS, sql_enroll_check},
-    {"enroll_repair", 0, 0, WRITES, sql_enroll_repair},
-    {"enroll_config", 1, 1, READS, sql_enroll_config},
-    {"enroll_config", 2, 2, WRITES, sql_enroll_config},
-    {"enroll_clock", 0, 0, READS, sql_enroll_clock},
-    {"enroll_clock", 1, 1, SETS, sql_enroll_clock},
-    {"enroll_parse", 2, 2, PURE, sql_enroll_parse},
-    {"enroll_problem", 1, 1 + FIELDS_MAX, PURE, sql_enroll_problem},
-    {"enroll_validate", 3, 1 + FIELDS_MAX, PURE, sql_enroll_validate},
-    {"enroll_temp_view", 2, 2, SETS, sql_enroll_temp_view},
-    {"enroll_trim", 1, 1, PURE, sql_enroll_trim},
-    {"enroll_rule_id", 1, 1, TIDIES, sql_enroll_rule_id},
-    {"enroll_version", 0, 0, PURE, sql_enroll_version}, /* last: it marks a complete load */
+    SEATS("enroll", 2, VERB_ENROLL, {"lop", argument_add}, {"sv", argument_student}),
+    SEATS("unenroll", 2, VERB_UNENROLL, {"lop", argument_drop}, {"sv", argument_student}),
+    SEATS("enroll_swap", 3, VERB_SWAP, {"old", argument_drop}, {"new", argument_add},
+          {"sv", argument_student}),
+    SEATS("enroll_all", 2, VERB_ALL, {"classes_json", argument_add_list}, {"sv", argument_student}),
+    SEATS("enroll_change", 3, VERB_CHANGE, {"drop_json", argument_drop_list},
+          {"add_json", argument_add_list}, {"sv", argument_student}),
+    SEATS("enroll_hold", 3, VERB_HOLD, {"lop", argument_add}, {"sv", argument_student},
+          {"seconds", argument_seconds}),
+    SEATS("enroll_wait", 2, VERB_WAIT, {"lop", argument_add}, {"sv", argument_student}),
+    {"enroll_can", 2, 2, READS, sql_enroll_can, NULL},
+    {"enroll_detail", 0, 0, READS, sql_enroll_detail, NULL},
+    {"enroll_message", 2, 2, PURE, sql_enroll_message, NULL},
+    {"enroll_init", 0, 0, WRITES, sql_enroll_init, NULL},
+    {"enroll_batch", 1, 2, WRITES, sql_enroll_batch, NULL},
+    {"enroll_cancel", 1, 1, WRITES, sql_enroll_cancel, NULL},
+    {"enroll_sweep", 0, 0, WRITES, sql_enroll_sweep, NULL},
+    {"enroll_check", 0, 0, READS, sql_enroll_check, NULL},
+    {"enroll_repair", 0, 0, WRITES, sql_enroll_repair, NULL},
+    {"enroll_config", 1, 1, READS, sql_enroll_config, NULL},
+    {"enroll_config", 2, 2, WRITES, sql_enroll_config, NULL},
+    {"enroll_clock", 0, 0, READS, sql_enroll_clock, NULL},
+    {"enroll_clock", 1, 1, SETS, sql_enroll_clock, NULL},
+    {"enroll_parse", 2, 2, PURE, sql_enroll_parse, NULL},
+    {"enroll_problem", 1, 1 + FIELDS_MAX, PURE, sql_enroll_problem, NULL},
+    {"enroll_validate", 3, 1 + FIELDS_MAX, PURE, sql_enroll_validate, NULL},
+    {"enroll_temp_view", 2, 2, SETS, sql_enroll_temp_view, NULL},
+    {"enroll_trim", 1, 1, PURE, sql_enroll_trim, NULL},
+    {"enroll_rule_id", 1, 1, TIDIES, sql_enroll_rule_id, NULL},
+    {"enroll_version", 0, 0, PURE, sql_enroll_version, NULL}, /* last: it marks a complete load */
 };
+
+const Function *function_named(const Token *name, const Function *previous) {
+  const Function *function = previous ? previous + 1 : functions;
+  for (; function < functions + COUNT_OF(functions); function++) {
+    if (token_names(name, function->name)) return function;
+  }
+  return NULL;
+}
 
 static const struct {
   const char *name;
@@ -77,7 +96,6 @@ static int register_function(sqlite3 *handle, Registration *registration) {
       [READS] = 0,
       [SETS] = SQLITE_DIRECTONLY,
       [WRITES] = SQLITE_DIRECTONLY,
-      [DROPS] = SQLITE_DIRECTONLY,
   };
   const Function *function = registration->function;
   int rc = SQLITE_OK;

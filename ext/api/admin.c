@@ -1,5 +1,5 @@
 /* The functions that a DBA calls. */
-#include "api/api.h"
+#include "api/functions.h"
 
 #include "admin/capacity.h"
 #include "admin/config.h"
@@ -11,19 +11,6 @@
 void sql_enroll_init(Call *call) {
   admin_init(call->ledger, NULL);
   sqlite3_result_text(call->context, "ok", -1, SQLITE_STATIC);
-}
-
-void sql_enroll_batch(Call *call) {
-  sqlite3_value *argument = call->argv[0];
-  const char *sql =
-      sqlite3_value_type(argument) == SQLITE_TEXT ? db_value_text(call->db, argument) : NULL;
-  /* The last batch stays readable meanwhile, so the query can select from enroll_results. */
-  Batch batch = {0};
-  if (call_accept(call, 0, "select_sql", sql ? NULL : "is not the text of a SELECT")) {
-    call_return_text(call, batch_run(&batch, call->ledger, sql));
-  }
-  batch_free(&call->connection->last_batch);
-  call->connection->last_batch = batch;
 }
 
 void sql_enroll_cancel(Call *call) {

@@ -1,5 +1,16 @@
 /* What every function call goes through. */
-#include "api/api.h"
+#include "api/call.h"
+
+#include "api/fault.h"
+
+static void run_writer(Call *call) {
+  Ledger *ledger = call->ledger;
+  bool alone = caller_check_function(call);
+  if (call->db->rc) return;
+  promoted_begin(&ledger->promoted, &ledger->schema, !alone);
+  call->function->run(call);
+  promoted_end(&ledger->promoted, !call->db->rc);
+}
 
 void call_dispatch(sqlite3_context *context, int argc, sqlite3_value **argv) {
   const Registration *registration = sqlite3_user_data(context);
@@ -7,10 +18,14 @@ void call_dispatch(sqlite3_context *context, int argc, sqlite3_value **argv) {
   const Function *function = registration->function;
   Db *db = &connection->ledger.db;
   Call call = {context, function, connection, &connection->ledger, db, argc, argv};
-  if (function->effect >= WRITES) caller_check_function(&call);
-  if (!db->rc) function->run(&call);
+  if (function->effect == WRITES) {
+    run_writer(&call);
+  } else if (!db->rc) {
+    function->run(&call);
+  }
   if (!db->rc) return;
-  if (function->effect >= READS) connection->last_answer.outcome = OUTCOME_NONE;
+  bool concerns_seats = function->effect != PURE && function->effect != TIDIES;
+  if (concerns_seats) connection->last_answer.outcome = OUTCOME_NONE;
   fault_to_function(db, context, function->name);
 }
 

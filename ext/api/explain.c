@@ -1,5 +1,5 @@
 /* The functions that explain an answer. */
-#include "api/api.h"
+#include "api/functions.h"
 
 #include "engine/locking.h"
 #include "enroll.h"

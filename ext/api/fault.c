@@ -1,5 +1,5 @@
 /* Turns the connection's first error into one that says whose it is and what to do. */
-#include "api/api.h"
+#include "api/fault.h"
 
 static const char *advice_on_busy(Db *db, int rc) {
   /* SQLite does not wait for the write lock while the connection holds a read lock. */

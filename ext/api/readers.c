@@ -1,5 +1,5 @@
 /* The readers of rule values, for the rule tables' triggers and for reports and imports. */
-#include "api/api.h"
+#include "api/functions.h"
 #include "values/cell.h"
 #include "values/fold.h"
 #include "values/spelling.h"

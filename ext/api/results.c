@@ -1,6 +1,7 @@
 /* enroll_results(n, lop, sinh_vien, outcome): the answers of this connection's last batch. */
-#include "api/api.h"
+#include "api/results.h"
 
+#include "api/connection.h"
 #include "db/vtab.h"
 
 enum { RESULTS_N, RESULTS_LOP, RESULTS_STUDENT, RESULTS_OUTCOME };

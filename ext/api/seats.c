@@ -2,7 +2,10 @@
 ** seats(lop, capacity, enrolled, held, waiting, remaining), read. A statement on any table of main
 ** holds a read transaction, so all its rows come from one snapshot.
 */
-#include "api/api.h"
+#include "api/seats.h"
+
+#include "api/connection.h"
+#include "api/fault.h"
 #include "engine/seat_counts.h"
 
 #include "db/vtab.h"

@@ -2,7 +2,7 @@
 #ifndef ENROLL_TEMP_VIEW_H
 #define ENROLL_TEMP_VIEW_H
 
-#include "api/api.h"
+#include "api/functions.h"
 
 PRIVATE void sql_enroll_temp_view(Call *call);
 

@@ -18,7 +18,8 @@ enum { SMALL_DRAFT = 1024, LARGE_DRAFT = 4096 };
 typedef struct BatchRun {
   Batch *batch;
   Ledger *ledger;
-  const char *sql;
+  void (*fill)(Batch *batch, void *argument);
+  void *argument;
   char *counts;
   Draft draft;
   int in_draft; /* requests since the draft was last written */
@@ -35,14 +36,26 @@ static bool draft_is_full(const BatchRun *run) {
   return run->in_draft >= larger(LARGE_DRAFT, run->batch->count / 8);
 }
 
+/* The row shows the class that the answer is about, as enroll_detail() would. */
+static void keep_answer(Batch *batch, BatchRow *row, const Answer *answer) {
+  row->outcome = answer->outcome;
+  if (strcmp(row->lop, answer->lop) != 0) row->lop = arena_copy(&batch->arena, answer->lop);
+}
+
 static void serve_row(BatchRun *run, BatchRow *row) {
-  if (row->outcome != OUTCOME_INVALID) {
-    Request request = {VERB_ENROLL, row->student, &row->lop, .adds = 1,
-                       .cause.request_id = row->request_id};
+  Ledger *ledger = run->ledger;
+  if (row->outcome == OUTCOME_NONE && !ledger->db.rc) {
+    Request enroll = {VERB_ENROLL, row->student, &row->lop, .adds = 1,
+                      .cause = {.actor = *ledger->actor ? ledger->actor : NULL}};
+    if (!run->batch->has_requests) enroll.cause.request_id = row->request_id;
+    const Request *request = run->batch->has_requests ? row->request : &enroll;
     Answer answer;
-    answer.outcome = OUTCOME_NONE;
-    draft_flush_if_needed(&run->draft, &request);
-    row->outcome = engine_serve(&run->draft, &request, &answer) ? answer.outcome : OUTCOME_INVALID;
+    draft_flush_if_needed(&run->draft, request);
+    row->outcome = OUTCOME_INVALID;
+    if (engine_serve(&run->draft, request, &answer) && !ledger->db.rc) {
+      keep_answer(run->batch, row, &answer);
+    }
+    promoted_settle(&ledger->promoted, true);
   }
   run->tally[row->outcome]++;
   /* Running any statement is how an interrupt gets noticed. */
@@ -116,12 +129,16 @@ static void read_and_serve(void *argument) {
   Db *db = &run->ledger->db;
   /* The query may itself read through the extension, so no draft is open while it runs. */
   ledger_refresh(run->ledger);
-  batch_read(run->batch, run->ledger, run->sql);
+  batch_init(run->batch, run->ledger);
+  run->fill(run->batch, run->argument);
+  /* A later row must not drop a waiter whom an earlier row promoted. Reading promoted nobody. */
+  promoted_settle(&run->ledger->promoted, false);
+  run->ledger->promoted.noting = true;
 
   Arena order;
   arena_init(&order, db, NULL, 0);
   draft_open(&run->draft, run->ledger, NULL, NULL);
-  if (order_can_show(&run->ledger->schema)) {
+  if (run->batch->has_requests || order_can_show(&run->ledger->schema)) {
     serve_in_order(run);
   } else if (!db->rc) {
     serve_by_class(run, &order);
@@ -132,8 +149,9 @@ static void read_and_serve(void *argument) {
   run->counts = counts_as_json(db, run->tally);
 }
 
-char *batch_run(Batch *batch, Ledger *ledger, const char *sql) {
-  BatchRun run = {.batch = batch, .ledger = ledger, .sql = sql};
+char *batch_run(Batch *batch, Ledger *ledger, void (*fill)(Batch *batch, void *argument),
+                void *argument) {
+  BatchRun run = {.batch = batch, .ledger = ledger, .fill = fill, .argument = argument};
   guard_run(&ledger->db, read_and_serve, &run);
   if (ledger->db.rc) batch_free(batch);
   return run.counts;

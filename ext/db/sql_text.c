@@ -3,10 +3,6 @@
 
 #include "db/token.h"
 
-static bool is_call_of(const Token *token, const char *function) {
-  return token_names(token, function) && token_is_call(token);
-}
-
 static bool take_name(const Token *token, const char **sql, char *name, int size) {
   sqlite3_snprintf(size, name, "%.*s", token->length, token->start);
   *sql = token->rest;
@@ -31,13 +27,6 @@ bool sql_next_qualifier(const char **sql, const char *table, char *name, int siz
   return false;
 }
 
-int sql_count_calls(const char *sql, const char *function) {
-  int calls = 0;
-  for (Token token = {.rest = sql ? sql : ""}; token_next(&token);)
-    calls += is_call_of(&token, function);
-  return calls;
-}
-
 bool sql_is_lone_call(const char *sql, const char *function) {
   int length = (int)strlen(function);
   if (!sql || sqlite3_strnicmp(sql, "SELECT ", 7) != 0) return false;
@@ -47,23 +36,6 @@ bool sql_is_lone_call(const char *sql, const char *function) {
   const char *end = sql + length + 1;
   while (*end && *end != '(' && *end != ')') end++;
   return *end == ')' && (!end[1] || (end[1] == ';' && !end[2]));
-}
-
-static bool opens_subquery(Token token) {
-  return token_is(&token, "(") && token_next(&token) &&
-         (token_is(&token, "SELECT") || token_is(&token, "VALUES") || token_is(&token, "WITH"));
-}
-
-Subqueries sql_find_subqueries(const char *sql, const char *function) {
-  Subqueries found = {0};
-  int depth = 0; /* of brackets, from the outermost subquery in */
-  for (Token token = {.rest = sql}; token_next(&token);) {
-    bool opens = opens_subquery(token);
-    found.count += opens;
-    if (depth || opens) depth += token_is(&token, "(") - token_is(&token, ")");
-    found.have_call = found.have_call || (depth && is_call_of(&token, function));
-  }
-  return found;
 }
 
 bool sql_writes_to(const char *sql, const char *table) {

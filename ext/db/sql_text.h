@@ -4,9 +4,6 @@
 
 #include "db/db.h"
 
-/* How many times a call of this function is written. sql may be NULL. */
-PRIVATE int sql_count_calls(const char *sql, const char *function);
-
 /* Steps past the next name that is followed by a bracket. False at the end. */
 PRIVATE bool sql_next_call(const char **sql, char *name, int size);
 
@@ -15,13 +12,6 @@ PRIVATE bool sql_next_qualifier(const char **sql, const char *table, char *name,
 
 /* Whether it is no more than SELECT function(…). Quick, and false of unusual spellings. */
 PRIVATE bool sql_is_lone_call(const char *sql, const char *function);
-
-typedef struct Subqueries {
-  int count; /* common table expressions too */
-  bool have_call;
-} Subqueries;
-
-PRIVATE Subqueries sql_find_subqueries(const char *sql, const char *function);
 
 /* Whether it is an INSERT, UPDATE or DELETE whose own target is this table. */
 PRIVATE bool sql_writes_to(const char *sql, const char *table);

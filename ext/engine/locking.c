@@ -55,16 +55,6 @@ bool engine_refuses_from_snapshot(Ledger *ledger, const Request *request, Answer
          outcome_is_refusal(answer->outcome) && !ledger->db.rc;
 }
 
-bool ledger_has_waiters(Ledger *ledger) {
-  Draft draft;
-  draft_open(&draft, ledger, NULL, NULL);
-  bool has_waiters =
-      draft.has_claims &&
-      db_integer(draft.db, "SELECT 1 FROM main.enroll_claim WHERE ticket IS NOT NULL", NULL);
-  draft_close(&draft);
-  return has_waiters;
-}
-
 i64 ledger_count_position(Ledger *ledger, const Answer *answer) {
   static const char sql[] = "SELECT count(*) * (max(ticket) = ?2) FROM main.enroll_claim"
                             " WHERE lop = ?1 AND ticket <= ?2";

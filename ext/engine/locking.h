@@ -17,7 +17,6 @@ PRIVATE void engine_change_holding_lock(Ledger *ledger, const Request *request, 
 /* Runs work on a new draft under the guard, then settles and writes the draft. */
 PRIVATE void engine_transact(Ledger *ledger, void (*work)(Draft *, void *), void *argument);
 
-PRIVATE bool ledger_has_waiters(Ledger *ledger);
 PRIVATE i64 ledger_count_position(Ledger *ledger, const Answer *answer);
 
 #endif

@@ -1,31 +1,116 @@
-/* A set of places, keyed by class and student. */
+/*
+** A note lasts until every statement that was running when it was made has ended.
+**
+** SQLite tells nobody when a statement ends, and a new one may get the address of an old one. So a
+** watched statement has its SQLITE_STMTSTATUS_RUN counter set to 0. Every start raises that counter,
+** and so a running statement that still shows 0 is in the same run.
+*/
 #include "store/promoted.h"
 
+#include "db/running.h"
+#include "db/sql_calls.h"
 #include "store/place.h"
 
-enum { PLACE_KEY_SIZE = 2 * ID_SIZE + 8 };
+typedef struct Note {
+  MapNode node;
+  i64 number; /* 0 once it is void */
+  struct Note *next_unkept;
+} Note;
 
-static const char *place_key(const Place *place, char key[PLACE_KEY_SIZE]) {
-  const char *code = class_code(place->lop);
-  return sqlite3_snprintf(PLACE_KEY_SIZE, key, "%d %s%s", (int)strlen(code), code,
-                          student_id(place->student));
+typedef struct Watcher {
+  sqlite3_stmt *statement;
+  i64 after;    /* the notes with greater numbers were made during its run */
+  bool one_row; /* like SELECT unenroll(?, ?): it is over at that row, even if it is never reset */
+  struct Watcher *next;
+} Watcher;
+
+enum { NOTE_KEY_SIZE = 2 * ID_SIZE + 8 };
+
+static const char *note_key(const Promoted *promoted, const Place *place, char key[NOTE_KEY_SIZE]) {
+  const char *code = class_code(place->lop), *student = student_id(place->student);
+  sqlite3_snprintf(NOTE_KEY_SIZE, key, "%d %s%s", (int)strlen(code), code, student);
+  if (!promoted->schema->student_id.ignores_case) return key;
+  for (char *at = key + strlen(key) - strlen(student); *at; at++) {
+    if (*at >= 'A' && *at <= 'Z') *at += 'a' - 'A';
+  }
+  return key;
+}
+
+static bool is_in_same_run(Db *db, const Watcher *watcher) {
+  sqlite3_stmt *running = running_next(db, NULL);
+  while (running && running != watcher->statement) running = running_next(db, running);
+  return running && sqlite3_stmt_status(running, SQLITE_STMTSTATUS_RUN, false) == 0 &&
+         !(watcher->one_row && sqlite3_data_count(running));
+}
+
+static void watch_running(Promoted *promoted, Db *db) {
+  promoted->watching = true;
+  for (sqlite3_stmt *running = NULL; (running = running_next(db, running));) {
+    Watcher *watcher = promoted->watchers;
+    while (watcher && watcher->statement != running) watcher = watcher->next;
+    if (watcher || !sqlite3_sql(running) || !sqlite3_stmt_readonly(running)) continue;
+    if (!(watcher = ARENA_NEW(&promoted->arena, Watcher, 1))) return;
+    Calls text = sql_find_calls(sqlite3_sql(running), NULL);
+    bool one_row = !text.reads_rows && !text.union_all;
+    *watcher = (Watcher){running, promoted->made, one_row, promoted->watchers};
+    promoted->watchers = watcher;
+    sqlite3_stmt_status(running, SQLITE_STMTSTATUS_RUN, true);
+  }
+}
+
+void promoted_begin(Promoted *promoted, const Schema *schema, bool noting) {
+  promoted->forgotten = promoted->made;
+  for (Watcher **link = &promoted->watchers; *link;) {
+    if (is_in_same_run(schema->db, *link)) {
+      promoted->forgotten = smaller(promoted->forgotten, (*link)->after);
+      link = &(*link)->next;
+    } else {
+      *link = (*link)->next;
+    }
+  }
+  if (promoted->arena.db && !promoted->watchers) promoted_forget(promoted);
+  promoted->schema = schema;
+  promoted->noting = noting;
+}
+
+static bool is_in_force(const Promoted *promoted, const Note *note) {
+  return note && note->number > promoted->forgotten && note->number <= promoted->kept;
 }
 
 void promoted_note(Promoted *promoted, Db *db, const Place *place) {
-  char key[PLACE_KEY_SIZE];
+  char key[NOTE_KEY_SIZE];
   if (!promoted->noting) return;
   promoted->arena.db = db;
-  promoted->places.arena = &promoted->arena;
-  promoted->places.ignores_case = true;
-  map_intern(&promoted->places, place_key(place, key), sizeof(MapNode));
+  promoted->notes.arena = &promoted->arena;
+  if (!promoted->watching) watch_running(promoted, db);
+  Note *note = map_intern(&promoted->notes, note_key(promoted, place, key), sizeof *note);
+  /* A request is decided twice when a first look finds that it needs the lock. */
+  if (!note || note->number > promoted->kept) return;
+  note->number = ++promoted->made;
+  note->next_unkept = promoted->unkept;
+  promoted->unkept = note;
 }
 
 bool promoted_has(const Promoted *promoted, const Place *place) {
-  char key[PLACE_KEY_SIZE];
-  return map_first(&promoted->places) && map_find(&promoted->places, place_key(place, key));
+  char key[NOTE_KEY_SIZE];
+  if (!promoted->noting || promoted->kept == promoted->forgotten) return false;
+  /* One who has no seat or offer after all was promoted in a transaction that was rolled back. */
+  return (place->seated || place->offered) &&
+         is_in_force(promoted, map_find(&promoted->notes, note_key(promoted, place, key)));
+}
+
+void promoted_settle(Promoted *promoted, bool happened) {
+  for (Note *note = promoted->unkept; note && !happened; note = note->next_unkept) note->number = 0;
+  promoted->unkept = NULL;
+  promoted->kept = promoted->made;
+}
+
+void promoted_end(Promoted *promoted, bool happened) {
+  promoted_settle(promoted, happened);
+  promoted->noting = promoted->watching = false;
 }
 
 void promoted_forget(Promoted *promoted) {
   arena_free(&promoted->arena);
-  promoted->places.nodes = NULL;
+  *promoted = (Promoted){0};
 }

@@ -6,18 +6,35 @@
 #define ENROLL_PROMOTED_H
 
 #include "db/map.h"
+#include "store/schema.h"
 
-/* Starts zeroed. */
+/* Notes are numbered from 1 as they are made, and those in (forgotten, kept] are in force. */
 typedef struct Promoted {
-  bool noting; /* set by the caller of the engine; while it is false nothing is noted */
+  bool noting;   /* while it is false nothing is noted */
+  bool watching; /* the statements running during this call have their watchers */
+  const Schema *schema;
   Arena arena;
-  Map places;
+  Map notes;
+  struct Note *unkept; /* those of the request being decided, newest first */
+  i64 forgotten, kept, made;
+  struct Watcher *watchers;
 } Promoted;
 
 struct Place;
 
+/* Starts a call that writes. Forgets the notes whose statements have all ended. */
+PRIVATE void promoted_begin(Promoted *promoted, const Schema *schema, bool noting);
+
+/* For the engine. */
 PRIVATE void promoted_note(Promoted *promoted, Db *db, const struct Place *place);
 PRIVATE bool promoted_has(const Promoted *promoted, const struct Place *place);
+
+/* Ends a request: what it noted now binds later requests or, if it did not happen, is dropped. */
+PRIVATE void promoted_settle(Promoted *promoted, bool happened);
+
+/* Ends the call, and its last request. */
+PRIVATE void promoted_end(Promoted *promoted, bool happened);
+
 PRIVATE void promoted_forget(Promoted *promoted);
 
 #endif

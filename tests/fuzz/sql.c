@@ -1,15 +1,16 @@
 /*
-** The tokenizer in ext/db/sql_text.c, against SQLite's own parser: the authorizer hears of every
+** The readers of SQL text in ext/db/, against SQLite's own parser: the authorizer hears of every
 ** call and every target in a statement. Statements are prepared and never run.
 */
 #include <stdlib.h>
 #include <string.h>
 
+#include "db/sql_calls.h"
 #include "db/sql_text.h"
 #include "fuzz/fuzz.h"
 
 typedef struct Reading {
-  bool calls, writes_seats, updates_from, has_subquery, calls_in_subquery, sets_capacity;
+  bool calls, writes_seats, updates_from, reads_rows, calls_in_list, sets_capacity;
 } Reading;
 
 static Reading heard;
@@ -19,6 +20,7 @@ static int listen(void *unused, int action, const char *first, const char *secon
                   const char *database, const char *trigger) {
   (void)unused, (void)database, (void)trigger;
   calls_and_reads_heard += action == SQLITE_FUNCTION || action == SQLITE_READ;
+  heard.reads_rows |= action == SQLITE_READ || action == SQLITE_RECURSIVE;
   switch (action) {
   case SQLITE_FUNCTION:
     heard.calls |= sqlite3_stricmp(second, "enroll") == 0;
@@ -30,21 +32,21 @@ static int listen(void *unused, int action, const char *first, const char *secon
     heard.writes_seats |= strcmp(first, "seats") == 0;
     return strcmp(first, "seats") == 0 || strcmp(first, "lop") == 0 ? SQLITE_OK : SQLITE_DENY;
   case SQLITE_RECURSIVE:
-    heard.has_subquery = true;
     return SQLITE_OK;
   default:
     return action == SQLITE_SELECT || action == SQLITE_READ ? SQLITE_OK : SQLITE_DENY;
   }
 }
 
+static bool is_enroll(const Token *name, int argc) {
+  return token_names(name, "enroll") && (argc == ANY_ARGC || argc == 2 || argc == 3);
+}
+
 static Reading read_text(const char *sql) {
-  Subqueries subqueries = sql_find_subqueries(sql, "enroll");
-  return (Reading){sql_count_calls(sql, "enroll") > 0,
-                   sql_writes_to(sql, "seats"),
-                   sql_updates_from(sql),
-                   subqueries.count > 0,
-                   subqueries.have_call,
-                   sql_assigns(sql, "capacity")};
+  Calls calls = sql_find_calls(sql, is_enroll);
+  return (Reading){
+      calls.count > 0,  sql_writes_to(sql, "seats"),      sql_updates_from(sql),
+      calls.reads_rows, calls.position == IN_SELECT_LIST, sql_assigns(sql, "capacity")};
 }
 
 static sqlite3 *open_listening(void) {
@@ -65,9 +67,10 @@ static void compare_with_sqlite(const char *sql) {
   expect(!sql_is_lone_call(sqlite3_sql(statement), "enroll") || calls_and_reads_heard == 1,
          "a lone call is all that its statement does");
   expect(read.calls || !heard.calls, "every call is seen");
-  expect(read.has_subquery || !heard.has_subquery, "a recursive table is seen");
   expect(read.sets_capacity || !heard.sets_capacity, "every assignment is seen");
-  if (!sqlite3_stmt_readonly(statement)) {
+  if (sqlite3_stmt_readonly(statement)) {
+    expect(read.reads_rows || !heard.reads_rows, "every table is seen");
+  } else {
     expect(read.writes_seats == heard.writes_seats, "the target of a write is found");
   }
   if (sqlite3_finalize(statement)) bail_out("cannot finalize");

@@ -1,0 +1,79 @@
+/* enroll_batch(select_sql, function): each row of the query holds the arguments of one call. */
+#include "api/arguments.h"
+#include "api/functions.h"
+
+typedef struct BatchQuery {
+  Ledger *ledger;
+  const char *sql;
+  const Function *function;
+} BatchQuery;
+
+/* Returns the id, in the buffer, or else as much as can be shown of the value. */
+static const char *show_batch_id(Db *db, sqlite3_value *value, char id[ID_SIZE]) {
+  if (!value_read_id(db, value, id)) return id;
+  int type = sqlite3_value_type(value);
+  if (type == SQLITE_NULL || type == SQLITE_BLOB) return NULL;
+  return sqlite3_snprintf(ID_SIZE, id, "%!.64s", db_value_text(db, value));
+}
+
+static void add_row_of_query(Batch *batch, const BatchQuery *query, int width,
+                             sqlite3_value **values) {
+  const Signature *signature = query->function->signature;
+  Db *db = &query->ledger->db;
+  Arguments arguments;
+  if (!arguments_read(&arguments, query->ledger, signature, width, values, true)) {
+    char code[ID_SIZE], student[ID_SIZE];
+    int student_at = signature_student_at(signature);
+    batch_add_answer(batch, show_batch_id(db, values[student_at - 1], code),
+                     show_batch_id(db, values[student_at], student), OUTCOME_INVALID);
+  } else if (signature->verb == VERB_ENROLL) {
+    batch_add_enroll(batch, &arguments.request);
+  } else {
+    batch_add_request(batch, arguments_keep(&arguments, &batch->arena));
+  }
+  arena_free(&arguments.arena);
+}
+
+static void read_rows_of_query(Batch *batch, void *argument) {
+  const BatchQuery *query = argument;
+  const Function *function = query->function;
+  Db *db = &query->ledger->db;
+  sqlite3_stmt *row = batch_prepare_query(db, query->sql);
+  int width = sqlite3_column_count(row);
+  if (width < function->fewest || width > function->most) {
+    Shown columns;
+    db_fail(db, SQLITE_ERROR, "select_sql must return %d or %d columns (%s, request_id), not %d",
+            function->fewest, function->most, signature_show(function->signature, &columns), width);
+  }
+  while (db_step(db, row)) {
+    sqlite3_value *values[PARAMETERS_MAX + 1] = {0};
+    for (int i = 0; i < width; i++) values[i] = sqlite3_column_value(row, i);
+    add_row_of_query(batch, query, width, values);
+  }
+  sqlite3_finalize(row);
+}
+
+static const Function *read_batch_function(Call *call) {
+  char name[ID_SIZE] = "enroll";
+  if (call->argc > 1 && !call_read_id(call, 1, "function", name)) return NULL;
+  const Function *function =
+      function_named(&(Token){.start = name, .length = (int)strlen(name)}, NULL);
+  if (function && function->signature) return function;
+  call_accept(call, 1, "function",
+              "does not change a student's seats; name one that does, such as 'unenroll'");
+  return NULL;
+}
+
+void sql_enroll_batch(Call *call) {
+  sqlite3_value *text = call->argv[0];
+  const char *sql = sqlite3_value_type(text) == SQLITE_TEXT ? db_value_text(call->db, text) : NULL;
+  call_accept(call, 0, "select_sql", sql ? NULL : "is not the text of a SELECT");
+  BatchQuery query = {call->ledger, sql, read_batch_function(call)};
+  /* The last batch stays readable meanwhile, so the query can select from enroll_results. */
+  Batch batch = {0};
+  if (!call->db->rc) {
+    call_return_text(call, batch_run(&batch, call->ledger, read_rows_of_query, &query));
+  }
+  batch_free(&call->connection->last_batch);
+  call->connection->last_batch = batch;
+}
