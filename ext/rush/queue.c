@@ -1,10 +1,13 @@
 /*
-** The queue's protocol, on POSIX robust mutexes and semaphores.
+** The queue's protocol.
 **
-** A slot goes FREE → WAITING → CLAIMED → ANSWERED → FREE; a withdrawal takes it from WAITING to
-** FREE, and a failed round from CLAIMED to WAITING. Each step is one atomic write, so there is no
-** instant at which a death leaves a slot half way. Semaphores only save time: every waiter also
-** wakes by itself.
+** A slot goes FREE → WAITING → CLAIMED → ANSWERED → FREE. Each step is one compare-and-swap of a
+** word that also holds the request's ticket or round. So a death never leaves a slot half way, and
+** a process that was stopped cannot, on waking, move a slot that has since moved on.
+**
+** SQLite's write lock is what keeps rounds apart. The lead only saves everyone from polling for that
+** lock, so it can be taken from a leader who merely seems to have stopped. Bells only save time too:
+** every waiter also wakes by itself.
 */
 #include "rush/queue.h"
 
@@ -12,37 +15,53 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <semaphore.h>
 #include <stdatomic.h>
-#include <time.h>
 
-enum { SLOT_FREE, SLOT_WAITING, SLOT_CLAIMED, SLOT_ANSWERED };
-enum { ROUND_NONE, ROUND_RUNNING, ROUND_COMMITTING };
+/* A leader or head that has done nothing for this long is passed. */
+enum { STALL_MILLISECONDS = 100 };
 
-/* Apart from the rest of its slot, so that finding the head reads few cache lines. */
-typedef struct Standby {
-  atomic_uint state;
-  _Atomic uint64_t ticket;
-} Standby;
+typedef enum SlotPhase {
+  SLOT_FREE = 0, /* so that zeroed memory is an empty queue */
+  SLOT_WAITING,
+  SLOT_WAITING_ALONE, /* only its own caller may run it */
+  SLOT_PASSED,        /* out of the queue until its caller wakes */
+  SLOT_CLAIMED,
+  SLOT_ANSWERED,
+  SLOT_ANSWERED_UNSYNCED,
+  SLOT_PHASES
+} SlotPhase;
+
+/* A phase, under a number: the round if it is SLOT_CLAIMED, and otherwise the ticket. */
+typedef uint64_t SlotState;
+enum { PHASE_BITS = 3 };
+_Static_assert(SLOT_PHASES <= 1 << PHASE_BITS, "a phase fits its bits");
+
+/* The lead is the leader's slot plus one, or 0, under the time at which it was last written. */
+enum { LEADER_BITS = 16 };
 
 typedef struct Slot {
   pthread_mutex_t presence; /* held for the whole visit: whoever gets it knows the caller is gone */
-  sem_t wake;
-  _Atomic uint64_t profile;
-  uint32_t size;
-  uint32_t synced; /* goes with the answer */
-  char request[QUEUE_REQUEST_MAX];
-  char answer[QUEUE_ANSWER_MAX];
+  Bell bell;
+  uint32_t request_size;
+  _Atomic uint64_t fingerprint, ticket;
+  _Atomic i64 waiting_since;
 } Slot;
 
+typedef struct Message {
+  char request[QUEUE_REQUEST_MAX];
+  char answer[QUEUE_ANSWER_MAX];
+} Message;
+
+/* Three arrays, so that a pass over the states reads few cache lines, and an unused message no page. */
 struct Queue {
-  pthread_mutex_t lead;
-  atomic_uint phase;
-  _Atomic uint64_t round;
-  _Atomic uint64_t tickets;
-  atomic_uint slots_used; /* none from here on has ever been taken */
-  Standby standby[QUEUE_SLOTS];
+  _Atomic uint64_t lead;
+  _Atomic i64 rounds_begun, rounds_ended;
+  _Atomic uint64_t last_ticket, last_claimed_ticket;
+  atomic_bool has_sleepers; /* some who have been answered have not been woken */
+  atomic_uint slots_used;   /* none from here on has ever been taken */
+  _Atomic SlotState states[QUEUE_SLOTS];
   Slot slots[QUEUE_SLOTS];
+  Message messages[QUEUE_SLOTS];
 };
 
 size_t queue_size(void) {
@@ -53,51 +72,107 @@ bool queue_init(Queue *queue) {
   pthread_mutexattr_t robust;
   if (pthread_mutexattr_init(&robust)) return false;
   bool ok = !pthread_mutexattr_setpshared(&robust, PTHREAD_PROCESS_SHARED) &&
-            !pthread_mutexattr_setrobust(&robust, PTHREAD_MUTEX_ROBUST) &&
-            !pthread_mutex_init(&queue->lead, &robust);
+            !pthread_mutexattr_setrobust(&robust, PTHREAD_MUTEX_ROBUST);
   for (Slot *slot = queue->slots; ok && slot < queue->slots + QUEUE_SLOTS; slot++) {
-    ok = !pthread_mutex_init(&slot->presence, &robust) && !sem_init(&slot->wake, 1, 0);
+    ok = !pthread_mutex_init(&slot->presence, &robust);
   }
   return !pthread_mutexattr_destroy(&robust) && ok;
 }
 
-/* A dead holder needs no more than this: what the mutexes guard is sound at every instant. */
-static bool try_lock(pthread_mutex_t *mutex) {
-  int result = pthread_mutex_trylock(mutex);
-  return result == 0 || (result == EOWNERDEAD && pthread_mutex_consistent(mutex) == 0);
+/* Slots. */
+
+static SlotState slot_state(SlotPhase phase, uint64_t number) {
+  return number << PHASE_BITS | phase;
 }
 
-/* These fail only on damaged memory, and then the waiters' own timers take over. */
-static void unlock(pthread_mutex_t *mutex) {
-  (void)pthread_mutex_unlock(mutex);
+static SlotPhase phase_of(SlotState state) {
+  return (SlotPhase)(state & ((1U << PHASE_BITS) - 1));
 }
 
-static void wake(Queue *queue, int slot) {
-  (void)sem_post(&queue->slots[slot].wake);
+static uint64_t number_of(SlotState state) {
+  return state >> PHASE_BITS;
 }
 
-static bool move_slot(Queue *queue, int slot, unsigned from, unsigned to) {
-  return atomic_compare_exchange_strong(&queue->standby[slot].state, &from, to);
+static bool is_waiting(SlotState state) {
+  return phase_of(state) == SLOT_WAITING || phase_of(state) == SLOT_WAITING_ALONE;
+}
+
+static bool is_answered(SlotState state) {
+  return phase_of(state) == SLOT_ANSWERED || phase_of(state) == SLOT_ANSWERED_UNSYNCED;
+}
+
+static SlotState own_state(const Visit *visit) {
+  return visit->queue->states[visit->slot];
+}
+
+static bool move_slot(Queue *queue, int slot, SlotState from, SlotState to) {
+  return atomic_compare_exchange_strong(&queue->states[slot], &from, to);
+}
+
+static bool change_phase(Queue *queue, int slot, SlotState from, SlotPhase to) {
+  return move_slot(queue, slot, from, slot_state(to, number_of(from)));
 }
 
 static int slots_used(const Queue *queue) {
   return (int)smaller(queue->slots_used, QUEUE_SLOTS);
 }
 
-/* A slot whose caller died while it was claimed stays out of use until its round has ended. */
-static bool take_slot(Queue *queue, int slot) {
-  if (!try_lock(&queue->slots[slot].presence)) return false;
-  move_slot(queue, slot, SLOT_WAITING, SLOT_FREE);
-  move_slot(queue, slot, SLOT_ANSWERED, SLOT_FREE);
-  if (queue->standby[slot].state == SLOT_FREE) return true;
-  unlock(&queue->slots[slot].presence);
+/* A claimed slot cannot be freed until its round has ended. */
+static bool free_slot(Queue *queue, int slot) {
+  for (SlotState state; phase_of(state = queue->states[slot]) != SLOT_CLAIMED;) {
+    if (move_slot(queue, slot, state, SLOT_FREE)) return true;
+  }
   return false;
 }
 
-static int find_slot(Queue *queue) {
+/* It fails only on damaged memory, and the slot then stays out of use. */
+static void release_slot(Queue *queue, int slot) {
+  (void)pthread_mutex_unlock(&queue->slots[slot].presence);
+}
+
+/* The lead. */
+
+static int leader_of(uint64_t lead) {
+  return (int)(lead & ((1U << LEADER_BITS) - 1)) - 1;
+}
+
+/* Gives the lead to a slot, or with -1 to nobody, if it still has the value *lead. */
+static bool move_lead(Queue *queue, uint64_t *lead, int slot) {
+  uint64_t from = *lead, to = (uint64_t)monotonic_milliseconds() << LEADER_BITS | (slot + 1U);
+  if (!atomic_compare_exchange_strong(&queue->lead, &from, to)) return false;
+  *lead = to;
+  return true;
+}
+
+/* Takes a slot that has no living caller, and clears away what a dead one left. */
+static bool take_slot(Queue *queue, int slot) {
+  pthread_mutex_t *presence = &queue->slots[slot].presence;
+  int result = pthread_mutex_trylock(presence);
+  if (result != 0 && (result != EOWNERDEAD || pthread_mutex_consistent(presence) != 0))
+    return false;
+  uint64_t lead = queue->lead;
+  if (leader_of(lead) == slot) move_lead(queue, &lead, -1);
+  if (free_slot(queue, slot)) return true;
+  release_slot(queue, slot);
+  return false;
+}
+
+static bool clear_if_dead(const Visit *visit, int slot) {
+  if (slot == visit->slot || !take_slot(visit->queue, slot)) return false;
+  release_slot(visit->queue, slot);
+  return true;
+}
+
+/* Joining. */
+
+static int find_slot(Queue *queue, int preferred) {
+  if (preferred < slots_used(queue) && queue->states[preferred] == SLOT_FREE &&
+      take_slot(queue, preferred)) {
+    return preferred;
+  }
   /* Slots that look free come first, since trying a mutex takes its cache line from its holder. */
   for (int slot = 0; slot < QUEUE_SLOTS; slot++) {
-    if (queue->standby[slot].state == SLOT_FREE && take_slot(queue, slot)) return slot;
+    if (queue->states[slot] == SLOT_FREE && take_slot(queue, slot)) return slot;
   }
   for (int slot = 0; slot < QUEUE_SLOTS; slot++) {
     if (take_slot(queue, slot)) return slot;
@@ -105,172 +180,245 @@ static int find_slot(Queue *queue) {
   return -1;
 }
 
-bool queue_join(Visit *visit, Queue *queue, uint64_t profile, const void *request, size_t size) {
-  *visit = (Visit){queue, find_slot(queue), profile};
-  if (visit->slot < 0) return false;
-  unsigned used = queue->slots_used, needed = (unsigned)visit->slot + 1;
+bool queue_join(Visit *visit, Queue *queue, uint64_t fingerprint, const void *request,
+                size_t size) {
+  int found = find_slot(queue, visit->slot);
+  if (found < 0) return false;
+  visit->queue = queue;
+  visit->slot = found;
+  visit->fingerprint = fingerprint;
+  unsigned used = queue->slots_used, needed = (unsigned)found + 1;
   while (used < needed && !atomic_compare_exchange_weak(&queue->slots_used, &used, needed))
     continue;
 
-  Slot *slot = &queue->slots[visit->slot];
-  while (sem_trywait(&slot->wake) == 0) continue;
-  slot->profile = profile;
-  slot->size = (uint32_t)size;
-  memcpy(slot->request, request, size);
-  queue->standby[visit->slot].ticket = ++queue->tickets;
-  queue->standby[visit->slot].state = SLOT_WAITING;
+  Slot *slot = &queue->slots[found];
+  slot->fingerprint = fingerprint;
+  slot->request_size = (uint32_t)size;
+  memcpy(queue->messages[found].request, request, size);
+  slot->waiting_since = monotonic_milliseconds();
+  slot->ticket = ++queue->last_ticket;
+  queue->states[found] = slot_state(SLOT_WAITING, slot->ticket);
   return true;
 }
 
-static int earliest_waiting(const Queue *queue) {
-  int earliest = -1;
-  uint64_t lowest = UINT64_MAX;
+/* Finding the head. */
+
+/* Lists up to `most` of the earliest requests, in order, and returns how many. */
+static int list_earliest(const Queue *queue, Candidate *list, int most) {
+  /* A later request could be seen while an earlier one, in a slot already passed, is missed. */
+  uint64_t latest = queue->last_ticket;
+  int count = 0;
   for (int slot = 0, used = slots_used(queue); slot < used; slot++) {
-    if (queue->standby[slot].state != SLOT_WAITING) continue;
-    uint64_t ticket = queue->standby[slot].ticket;
-    if (ticket > lowest) continue;
-    lowest = ticket;
-    earliest = slot;
+    SlotState state = queue->states[slot];
+    if (!is_waiting(state) || number_of(state) > latest) continue;
+    int at = count < most ? count++ : most - 1;
+    for (; at > 0 && number_of(list[at - 1].state) > number_of(state); at--)
+      list[at] = list[at - 1];
+    list[at] = (Candidate){state, slot};
+    if (count == most) latest = number_of(list[most - 1].state);
   }
-  return earliest;
+  return count;
 }
 
-/* The head of the queue, or -1. Requests whose callers have gone are dropped on the way. */
-static int find_head(const Visit *visit) {
-  Queue *queue = visit->queue;
-  int head = earliest_waiting(queue);
-  while (head >= 0 && head != visit->slot && take_slot(queue, head)) {
-    unlock(&queue->slots[head].presence);
-    head = earliest_waiting(queue);
+/* The head of the queue, or NULL. Requests whose callers have gone are dropped on the way. */
+static const Candidate *find_head(Visit *visit) {
+  for (;; visit->next_candidate++) {
+    if (visit->next_candidate == visit->candidate_count) {
+      visit->next_candidate = 0;
+      visit->candidate_count = list_earliest(visit->queue, visit->candidates, QUEUE_LOOKAHEAD);
+      if (!visit->candidate_count) return NULL;
+    }
+    const Candidate *head = &visit->candidates[visit->next_candidate];
+    if (visit->queue->states[head->slot] == head->state && !clear_if_dead(visit, head->slot)) {
+      return head;
+    }
   }
-  return head;
 }
 
-bool queue_is_alone(const Visit *visit) {
-  return visit->queue->slots[visit->slot].profile == QUEUE_ALONE;
+static void forget_candidates(Visit *visit) {
+  visit->next_candidate = visit->candidate_count = 0;
 }
 
-static bool may_serve(const Visit *visit, int slot) {
-  return slot == visit->slot ||
-         (!queue_is_alone(visit) && visit->queue->slots[slot].profile == visit->profile);
+static bool may_serve(const Visit *visit, const Candidate *request) {
+  return request->slot == visit->slot ||
+         (visit->fingerprint != QUEUE_ALONE && phase_of(request->state) == SLOT_WAITING &&
+          visit->queue->slots[request->slot].fingerprint == visit->fingerprint);
 }
 
-bool queue_can_serve_head(const Visit *visit) {
-  int head = find_head(visit);
-  return head >= 0 && may_serve(visit, head);
+static void notice_if_alone(Visit *visit) {
+  if (phase_of(own_state(visit)) == SLOT_WAITING_ALONE) visit->fingerprint = QUEUE_ALONE;
 }
 
-static unsigned own_state(const Visit *visit) {
-  return visit->queue->standby[visit->slot].state;
+bool queue_can_serve_head(Visit *visit) {
+  notice_if_alone(visit);
+  forget_candidates(visit);
+  const Candidate *head = find_head(visit);
+  return head && may_serve(visit, head);
 }
+
+static void wake_head(Visit *visit) {
+  Candidate head;
+  if (list_earliest(visit->queue, &head, 1) && head.slot != visit->slot) {
+    bell_ring(&visit->queue->slots[head.slot].bell);
+  }
+}
+
+static void wake_the_answered(Queue *queue) {
+  for (int slot = 0, used = slots_used(queue); slot < used; slot++) {
+    if (is_answered(queue->states[slot])) bell_ring(&queue->slots[slot].bell);
+  }
+}
+
+/* Waiting. */
 
 /* Anyone who could serve the head may lead, which spares waiting for the head to wake. */
 static Turn try_to_lead(Visit *visit) {
   Queue *queue = visit->queue;
-  if (own_state(visit) == SLOT_ANSWERED) return TURN_ANSWERED;
-  if (!try_lock(&queue->lead)) return TURN_WAITED;
-  if (queue->phase == ROUND_COMMITTING) return TURN_RECOVER;
-  if (queue->phase != ROUND_NONE || own_state(visit) == SLOT_CLAIMED)
-    queue_end_round(visit, ROUND_FAILED);
-  if (own_state(visit) == SLOT_WAITING && queue_can_serve_head(visit)) return TURN_LEAD;
-  queue_step_down(visit);
-  return own_state(visit) == SLOT_ANSWERED ? TURN_ANSWERED : TURN_WAITED;
-}
-
-static i64 nanoseconds(clockid_t clock) {
-  struct timespec now = {0};
-  return clock_gettime(clock, &now) ? 0 : now.tv_sec * 1000000000LL + now.tv_nsec;
-}
-
-i64 queue_milliseconds(void) {
-  return nanoseconds(CLOCK_MONOTONIC) / 1000000;
-}
-
-Turn queue_await(Visit *visit, int milliseconds) {
-  Turn turn = try_to_lead(visit);
-  if (turn != TURN_WAITED) return turn;
-  i64 until = nanoseconds(CLOCK_REALTIME) + milliseconds * 1000000LL;
-  struct timespec deadline = {(time_t)(until / 1000000000), (long)(until % 1000000000)};
-  sem_t *signal = &visit->queue->slots[visit->slot].wake;
-  for (bool woken = true; woken && turn == TURN_WAITED; turn = try_to_lead(visit)) {
-    woken = sem_timedwait(signal, &deadline) == 0 && nanoseconds(CLOCK_REALTIME) < until;
+  SlotState state = own_state(visit);
+  if (is_answered(state)) return TURN_ANSWERED;
+  if (phase_of(state) == SLOT_PASSED) {
+    queue->slots[visit->slot].waiting_since = monotonic_milliseconds();
+    change_phase(queue, visit->slot, state, SLOT_WAITING_ALONE);
+  }
+  visit->lead = queue->lead;
+  if (leader_of(visit->lead) >= 0) return TURN_WAITED;
+  visit->round = queue->rounds_begun;
+  Turn turn = queue_round_is_open(visit) ? TURN_RECOVER : TURN_LEAD;
+  if (turn == TURN_LEAD && !queue_can_serve_head(visit)) return TURN_WAITED;
+  /* The lead may have been taken and given up meanwhile, with nobody left to wake us. */
+  while (!move_lead(queue, &visit->lead, visit->slot)) {
+    if (leader_of(visit->lead = queue->lead) >= 0) return TURN_WAITED;
   }
   return turn;
 }
 
+Turn queue_await(Visit *visit, i64 milliseconds) {
+  Bell *bell = &visit->queue->slots[visit->slot].bell;
+  i64 until = monotonic_milliseconds() + milliseconds;
+  for (i64 left = milliseconds; left > 0; left = until - monotonic_milliseconds()) {
+    uint32_t rings = bell->rings;
+    Turn turn = try_to_lead(visit);
+    if (turn != TURN_WAITED) return turn;
+    bell_await(bell, rings, left);
+  }
+  int leader = leader_of(visit->queue->lead);
+  if (leader >= 0 && leader < QUEUE_SLOTS) clear_if_dead(visit, leader);
+  return try_to_lead(visit);
+}
+
+i64 queue_count_ahead(const Visit *visit) {
+  const Queue *queue = visit->queue;
+  return larger(0, (i64)(queue->slots[visit->slot].ticket - queue->last_claimed_ticket) - 1);
+}
+
+/* Either way the lead's time is renewed, which gives the next head its own time to wake. */
+void queue_pass_stalled(Visit *visit) {
+  Queue *queue = visit->queue;
+  uint64_t lead = queue->lead;
+  i64 long_ago = monotonic_milliseconds() - STALL_MILLISECONDS;
+  if ((i64)(lead >> LEADER_BITS) > long_ago) return;
+  Candidate head;
+  bool head_is_stalled = list_earliest(queue, &head, 1) && head.slot != visit->slot &&
+                         (leader_of(lead) < 0 || leader_of(lead) == head.slot) &&
+                         queue->slots[head.slot].waiting_since <= long_ago;
+  if ((leader_of(lead) < 0 && !head_is_stalled) || !move_lead(queue, &lead, -1)) return;
+  if (head_is_stalled && change_phase(queue, head.slot, head.state, SLOT_PASSED)) {
+    bell_ring(&queue->slots[head.slot].bell);
+  }
+  wake_head(visit);
+}
+
 bool queue_withdraw(Visit *visit) {
-  return move_slot(visit->queue, visit->slot, SLOT_WAITING, SLOT_FREE) ||
-         own_state(visit) == SLOT_FREE;
+  for (SlotState state; state = own_state(visit), phase_of(state) != SLOT_CLAIMED;) {
+    if (is_answered(state)) return false;
+    if (!move_slot(visit->queue, visit->slot, state, SLOT_FREE)) continue;
+    /* The others may have been waiting for this request to lead. */
+    if (leader_of(visit->queue->lead) < 0) wake_head(visit);
+    return true;
+  }
+  return false;
 }
 
 bool queue_is_claimed(const Visit *visit) {
-  unsigned state = own_state(visit);
-  return state == SLOT_CLAIMED || state == SLOT_ANSWERED;
+  SlotState state = own_state(visit);
+  return phase_of(state) == SLOT_CLAIMED || is_answered(state);
 }
 
 bool queue_read_answer(const Visit *visit, void *answer, size_t size) {
-  memcpy(answer, visit->queue->slots[visit->slot].answer, size);
-  return visit->queue->slots[visit->slot].synced;
+  memcpy(answer, visit->queue->messages[visit->slot].answer, size);
+  return phase_of(own_state(visit)) != SLOT_ANSWERED_UNSYNCED;
 }
 
 void queue_leave(Visit *visit) {
-  move_slot(visit->queue, visit->slot, SLOT_WAITING, SLOT_FREE);
-  move_slot(visit->queue, visit->slot, SLOT_ANSWERED, SLOT_FREE);
-  unlock(&visit->queue->slots[visit->slot].presence);
+  free_slot(visit->queue, visit->slot);
+  release_slot(visit->queue, visit->slot);
+  if (visit->queue->has_sleepers && atomic_exchange(&visit->queue->has_sleepers, false)) {
+    wake_the_answered(visit->queue);
+  }
+}
+
+/* Leading. */
+
+bool queue_keep_lead(Visit *visit) {
+  return move_lead(visit->queue, &visit->lead, visit->slot);
+}
+
+void queue_step_down(Visit *visit) {
+  move_lead(visit->queue, &visit->lead, -1);
+  /* Afterwards, so that whoever failed to get the lead is seen. */
+  wake_head(visit);
+}
+
+bool queue_begin_round(Visit *visit) {
+  Queue *queue = visit->queue;
+  if (queue->rounds_ended != queue->rounds_begun) return false;
+  visit->round = ++queue->rounds_begun;
+  notice_if_alone(visit);
+  forget_candidates(visit);
+  return true;
+}
+
+bool queue_round_is_open(const Visit *visit) {
+  return visit->queue->rounds_ended < visit->round;
 }
 
 int queue_claim(Visit *visit, char request[QUEUE_REQUEST_MAX], size_t *size) {
   Queue *queue = visit->queue;
-  if (queue->phase == ROUND_NONE) {
-    queue->round++;
-    queue->phase = ROUND_RUNNING;
-  }
-  for (int head; (head = find_head(visit)) >= 0 && may_serve(visit, head);) {
-    if (!move_slot(queue, head, SLOT_WAITING, SLOT_CLAIMED)) continue;
-    /* Another caller may have had the slot between the look and the claim. */
-    if (!may_serve(visit, head)) {
-      move_slot(queue, head, SLOT_CLAIMED, SLOT_WAITING);
-      continue;
-    }
-    *size = (size_t)smaller(queue->slots[head].size, QUEUE_REQUEST_MAX);
-    memcpy(request, queue->slots[head].request, *size);
-    return head;
+  SlotState claimed = slot_state(SLOT_CLAIMED, (uint64_t)visit->round);
+  queue_keep_lead(visit);
+  for (const Candidate *head; (head = find_head(visit)) && may_serve(visit, head);) {
+    if (!move_slot(queue, head->slot, head->state, claimed)) continue;
+    queue->last_claimed_ticket = number_of(head->state);
+    *size = (size_t)smaller(queue->slots[head->slot].request_size, QUEUE_REQUEST_MAX);
+    memcpy(request, queue->messages[head->slot].request, *size);
+    return head->slot;
   }
   return -1;
 }
 
 void queue_write_answer(Visit *visit, int slot, const void *answer, size_t size) {
-  memcpy(visit->queue->slots[slot].answer, answer, size);
-}
-
-void queue_begin_commit(Visit *visit) {
-  visit->queue->phase = ROUND_COMMITTING;
-}
-
-i64 queue_round(const Visit *visit) {
-  return (i64)(visit->queue->round & INT64_MAX);
+  memcpy(visit->queue->messages[slot].answer, answer, size);
 }
 
 void queue_end_round(Visit *visit, RoundEnd end) {
+  /* Alone after a failure, so that a request that spoils a round can spoil only its own next time. */
+  static const SlotPhase phases[] = {[ROUND_FAILED] = SLOT_WAITING_ALONE,
+                                     [ROUND_COMMITTED] = SLOT_ANSWERED,
+                                     [ROUND_UNSYNCED] = SLOT_ANSWERED_UNSYNCED};
   Queue *queue = visit->queue;
-  bool committed = end != ROUND_FAILED;
+  SlotState claimed = slot_state(SLOT_CLAIMED, (uint64_t)visit->round);
+  int messenger = -1;
   for (int slot = 0, used = slots_used(queue); slot < used; slot++) {
-    if (queue->standby[slot].state != SLOT_CLAIMED) continue;
-    queue->slots[slot].synced = end == ROUND_COMMITTED;
-    /* Alone, so that a request that spoils a round can spoil only its own next time. */
-    if (!committed) queue->slots[slot].profile = QUEUE_ALONE;
-    move_slot(queue, slot, SLOT_CLAIMED, committed ? SLOT_ANSWERED : SLOT_WAITING);
-    if (committed && slot != visit->slot) wake(queue, slot);
+    if (queue->states[slot] != claimed) continue;
+    move_slot(queue, slot, claimed, slot_state(phases[end], queue->slots[slot].ticket));
+    if (slot != visit->slot) messenger = slot;
   }
-  queue->phase = ROUND_NONE;
-}
-
-void queue_step_down(Visit *visit) {
-  Queue *queue = visit->queue;
-  unlock(&queue->lead);
-  /* After the unlock, so that whoever failed to get the lead is seen here. */
-  int head = earliest_waiting(queue);
-  if (head >= 0 && head != visit->slot) wake(queue, head);
+  i64 previous = visit->round - 1;
+  atomic_compare_exchange_strong(&queue->rounds_ended, &previous, visit->round);
+  /* Waking takes a third as long as a round, so the leader wakes one caller to wake the rest. */
+  if (messenger < 0 || end == ROUND_FAILED) return;
+  queue->has_sleepers = true;
+  bell_ring(&queue->slots[messenger].bell);
 }
 
 #endif

@@ -3,7 +3,22 @@
 
 #include "db/guard.h"
 #include "engine/locking.h"
-#include "rush/leader.h"
+#include "rush/segment.h"
+#include "rush/waiter.h"
+
+#ifndef HAS_RUSH_QUEUE
+
+bool waiter_run(RushState *state, Ledger *ledger, const Request *request, Answer *answer,
+                bool previewed) {
+  (void)state, (void)ledger, (void)request, (void)answer, (void)previewed;
+  return false;
+}
+
+void segment_close(Segment *segment) {
+  (void)segment;
+}
+
+#endif
 
 void rush_route(RushState *state, Ledger *ledger, const Request *request, Answer *answer,
                 bool may_queue) {
@@ -16,10 +31,15 @@ void rush_route(RushState *state, Ledger *ledger, const Request *request, Answer
   guard_require_writable(db);
   /* An older snapshot, held by a cursor or a BEGIN, could refuse a seat that is now free. */
   if (held == SQLITE_TXN_NONE && sqlite3_get_autocommit(db->handle)) {
-    bool looks_first = !(ledger->rush_setting && state->expects_success);
-    if (looks_first && engine_refuses_from_snapshot(ledger, request, answer)) return;
-    if (may_queue && rush_queue_call(state, ledger, request, answer, looks_first)) return;
-    if (!looks_first && engine_refuses_from_snapshot(ledger, request, answer)) return;
+    /* A preview takes a read lock, which a call that will queue anyway can do without. */
+    bool previews_first = !(ledger->rush_setting && state->expects_success);
+    if (previews_first && engine_refuses_from_snapshot(ledger, request, answer)) return;
+    if (may_queue && waiter_run(state, ledger, request, answer, previews_first)) return;
+    if (!previews_first && engine_refuses_from_snapshot(ledger, request, answer)) return;
   }
   engine_change_under_lock(ledger, request, answer);
+}
+
+void rush_close(RushState *state) {
+  segment_close(state->segment);
 }

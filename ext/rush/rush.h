@@ -2,16 +2,14 @@
 #ifndef ENROLL_RUSH_H
 #define ENROLL_RUSH_H
 
-#include "store/ledger.h"
+#include "rush/fingerprint.h"
 #include "store/request.h"
 
 /* What a connection keeps between calls for rush mode. Starts zeroed. */
 typedef struct RushState {
   bool expects_success; /* the last queued call succeeded */
-  bool known;           /* the next two are of schema generation `generation` */
-  unsigned generation;
-  bool eligible;    /* this connection may join the queue */
-  uint64_t profile; /* equal between connections that may serve each other; 0 for none */
+  int last_slot;        /* the one it had in the queue, which is probably still free */
+  Survey survey;
   struct Segment *segment;
 } RushState;
 

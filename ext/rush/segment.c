@@ -1,12 +1,16 @@
 /*
-** The queue lives in a System V shared memory segment, and the file DATABASE-enroll holds a card
+** The queue lives in a System V shared memory segment, and the file DATABASE-enroll holds a locator
 ** that says which. Mapping the file itself would let anyone who truncates it crash the host with
 ** SIGBUS.
 **
-** The card is only a hint. A segment is used if its own header names the same card and database; a
-** card that leads nowhere is replaced. Two queues on one database are slower than one but as
-** correct, since each round takes SQLite's write lock, and they merge as connections read the card
+** The locator is only a hint. A segment is used if its own header names the same locator and database; a
+** locator that leads nowhere is replaced. Two queues on one database are slower than one but as
+** correct, since each round takes SQLite's write lock, and they merge as connections read the locator
 ** again.
+**
+** A robust mutex names its owner by thread id, so processes in different PID namespaces (containers)
+** must not share a queue: the death of one would pass for the death of its namesake. The file holds
+** a locator for each namespace.
 **
 ** The database file is never opened here: closing it would drop this process's SQLite locks.
 */
@@ -20,7 +24,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CARD_CHECK_MILLISECONDS = 1000 };
+enum { LOCATOR_CHECK_MILLISECONDS = 1000, LOCATOR_LOCK_MILLISECONDS = 200, LOCATORS_MAX = 64 };
 
 /* Processes built on different C libraries cannot share a mutex. Change it with the layout. */
 #ifdef __GLIBC__
@@ -29,23 +33,25 @@ enum { CARD_CHECK_MILLISECONDS = 1000 };
 #define LAYOUT "enroll 2 libc"
 #endif
 
-typedef struct Card {
+typedef struct Locator {
   char layout[16];
   i64 id; /* random */
   int32_t shmid;
-  uint32_t creator;  /* the user, so that a stranger cannot make a segment to fit a stale card */
+  uint32_t creator;  /* the user, so that a stranger cannot make a segment to fit a stale locator */
   i64 device, inode; /* of the database */
-} Card;
+  i64 pid_namespace;
+} Locator;
 
 typedef struct Shared {
-  Card card;
+  Locator locator;
   i64 queue[];
 } Shared;
 
 struct Segment {
   Shared *shared; /* NULL while there is no queue */
-  Card card;
+  Locator locator;
   i64 check_at;
+  i64 pid_namespace;
   char path[];
 };
 
@@ -69,29 +75,45 @@ static void detach(Segment *segment) {
   segment->shared = NULL;
 }
 
-static bool card_fits(const Card *card, const struct stat *database) {
+static bool locator_fits(const Locator *locator, const struct stat *database) {
   struct shmid_ds status;
-  return memcmp(card->layout, LAYOUT, sizeof LAYOUT) == 0 &&
-         card->device == (i64)database->st_dev && card->inode == (i64)database->st_ino &&
-         shmctl(card->shmid, IPC_STAT, &status) == 0 && status.shm_perm.cuid == card->creator &&
-         status.shm_segsz == shared_size() &&
+  return memcmp(locator->layout, LAYOUT, sizeof LAYOUT) == 0 &&
+         locator->device == (i64)database->st_dev && locator->inode == (i64)database->st_ino &&
+         shmctl(locator->shmid, IPC_STAT, &status) == 0 &&
+         status.shm_perm.cuid == locator->creator && status.shm_segsz == shared_size() &&
          (status.shm_perm.mode & 0777) == segment_mode(database);
 }
 
-static bool follow_card(Segment *segment, int file, const struct stat *database) {
-  Card card;
-  if (pread(file, &card, sizeof card, 0) != sizeof card || !card_fits(&card, database))
-    return false;
-  if (segment->shared && memcmp(&card, &segment->card, sizeof card) == 0) return true;
-  Shared *shared = map_segment(card.shmid);
+/* Where in the file this namespace's locator is, or is to go. *found is zeroed if it has none. */
+static off_t find_locator(const Segment *segment, int file, Locator *found) {
+  off_t at = 0;
+  for (; pread(file, found, sizeof *found, at) == sizeof *found; at += sizeof *found) {
+    if (found->pid_namespace == segment->pid_namespace) return at;
+    /* Namespaces come and go, so a file that is full is started afresh, as is one of garbage. */
+    if (at == (LOCATORS_MAX - 1) * sizeof *found ||
+        !memchr(found->layout, '\0', sizeof found->layout)) {
+      at = 0;
+      break;
+    }
+  }
+  *found = (Locator){0};
+  return at;
+}
+
+static bool follow_locator(Segment *segment, int file, const struct stat *database) {
+  Locator locator;
+  find_locator(segment, file, &locator);
+  if (!locator_fits(&locator, database)) return false;
+  if (segment->shared && memcmp(&locator, &segment->locator, sizeof locator) == 0) return true;
+  Shared *shared = map_segment(locator.shmid);
   if (!shared) return false;
-  if (memcmp(&card, &shared->card, sizeof card) != 0) {
+  if (memcmp(&locator, &shared->locator, sizeof locator) != 0) {
     (void)shmdt(shared);
     return false;
   }
   detach(segment);
   segment->shared = shared;
-  segment->card = card;
+  segment->locator = locator;
   return true;
 }
 
@@ -109,53 +131,65 @@ static bool create_segment(Segment *segment, const struct stat *database) {
     detach(segment);
     return false;
   }
-  segment->card = (Card){LAYOUT, 0, shmid, geteuid(), (i64)database->st_dev, (i64)database->st_ino};
-  sqlite3_randomness(sizeof segment->card.id, &segment->card.id);
+  segment->locator = (Locator){LAYOUT,
+                               0,
+                               shmid,
+                               geteuid(),
+                               (i64)database->st_dev,
+                               (i64)database->st_ino,
+                               segment->pid_namespace};
+  sqlite3_randomness(sizeof segment->locator.id, &segment->locator.id);
   /* SQLite's generator is copied by fork(); the segment's number is not. */
-  segment->card.id ^= shmid;
-  segment->shared->card = segment->card;
+  segment->locator.id ^= shmid;
+  segment->shared->locator = segment->locator;
   return true;
 }
 
-/* Whether everyone who could have written the card can also write the database. */
-static bool is_trustworthy(const struct stat *card, const struct stat *database) {
-  bool same_group = card->st_gid == database->st_gid && (database->st_mode & S_IWGRP);
-  bool owner_may_write = card->st_uid == database->st_uid || card->st_uid == geteuid() ||
-                         card->st_uid == 0 || same_group;
-  bool others_may_write = (card->st_mode & S_IWOTH) || ((card->st_mode & S_IWGRP) && !same_group);
+/* Whether everyone who could have written the locator can also write the database. */
+static bool is_trustworthy(const struct stat *locator, const struct stat *database) {
+  bool same_group = locator->st_gid == database->st_gid && (database->st_mode & S_IWGRP);
+  bool owner_may_write = locator->st_uid == database->st_uid || locator->st_uid == geteuid() ||
+                         locator->st_uid == 0 || same_group;
+  bool others_may_write =
+      (locator->st_mode & S_IWOTH) || ((locator->st_mode & S_IWGRP) && !same_group);
   return (database->st_mode & S_IWOTH) || (owner_may_write && !others_may_write);
 }
 
 /* Only a file's owner can change it, and the others find it already changed. */
-static void take_permissions(int file, const struct stat *card, const struct stat *database) {
-  bool grouped = card->st_gid == database->st_gid;
-  grouped |= fchown(file, geteuid() == 0 ? database->st_uid : (uid_t)-1, database->st_gid) == 0;
-  (void)fchmod(file, database->st_mode & (grouped ? 0666 : 0606));
+static void take_permissions(int file, const struct stat *locator, const struct stat *database) {
+  bool grouped = locator->st_gid == database->st_gid;
+  uid_t owner = geteuid() == 0 ? database->st_uid : locator->st_uid;
+  if (!grouped || owner != locator->st_uid) grouped |= fchown(file, owner, database->st_gid) == 0;
+  mode_t mode = database->st_mode & (grouped ? 0666 : 0606);
+  if (mode != (locator->st_mode & 07777)) (void)fchmod(file, mode);
 }
 
-static int open_card(const char *path, const struct stat *database) {
-  struct stat card;
-  if (lstat(path, &card) == 0) {
+static int open_locator(const char *path, const struct stat *database) {
+  struct stat locator;
+  if (lstat(path, &locator) == 0) {
     /* A link could lead to the database, or to any other file. */
-    if (!S_ISREG(card.st_mode) || card.st_nlink != 1) return -1;
-    if (!is_trustworthy(&card, database) && unlink(path) != 0) return -1;
+    if (!S_ISREG(locator.st_mode) || locator.st_nlink != 1) return -1;
+    if (!is_trustworthy(&locator, database) && unlink(path) != 0) return -1;
   }
   int file = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC | O_NONBLOCK, 0600);
   if (file < 0) return -1;
-  if (fstat(file, &card) != 0 || !S_ISREG(card.st_mode) || !is_trustworthy(&card, database)) {
+  if (fstat(file, &locator) != 0 || !S_ISREG(locator.st_mode) ||
+      !is_trustworthy(&locator, database)) {
     (void)close(file);
     return -1;
   }
-  take_permissions(file, &card, database);
+  take_permissions(file, &locator, database);
   return file;
 }
 
-/* If the card cannot be written, this connection merely has a queue to itself. */
-static void publish_card(Segment *segment, int file, const struct stat *database) {
-  bool has_segment = segment->shared && card_fits(&segment->card, database);
+/* If the locator cannot be written, this connection merely has a queue to itself. */
+static void publish_locator(Segment *segment, int file, const struct stat *database) {
+  bool has_segment = segment->shared && locator_fits(&segment->locator, database);
   if (!has_segment && !create_segment(segment, database)) return;
-  if (pwrite(file, &segment->card, sizeof(Card), 0) != sizeof(Card)) return;
-  if (ftruncate(file, sizeof(Card)) != 0) return;
+  Locator old;
+  off_t at = find_locator(segment, file, &old);
+  if (pwrite(file, &segment->locator, sizeof(Locator), at) != sizeof(Locator)) return;
+  if (!old.pid_namespace && ftruncate(file, at + (off_t)sizeof(Locator)) != 0) return;
 }
 
 static bool find_database(sqlite3 *handle, struct stat *database) {
@@ -165,23 +199,24 @@ static bool find_database(sqlite3 *handle, struct stat *database) {
          !moved;
 }
 
-static void check_card(Segment *segment, sqlite3 *handle, int patience) {
+static void check_locator(Segment *segment, sqlite3 *handle, int patience) {
   struct stat database;
-  int file = find_database(handle, &database) ? open_card(segment->path, &database) : -1;
-  segment->check_at = queue_milliseconds() + CARD_CHECK_MILLISECONDS;
+  int file = segment->pid_namespace && find_database(handle, &database)
+                 ? open_locator(segment->path, &database)
+                 : -1;
+  segment->check_at = monotonic_milliseconds() + LOCATOR_CHECK_MILLISECONDS;
   if (file < 0) {
     detach(segment);
     return;
   }
-  i64 until = queue_milliseconds() + smaller(patience, CARD_CHECK_MILLISECONDS / 2);
-  /* Whoever has the lock is writing the card, or has been stopped. */
-  for (bool locked = false; !follow_card(segment, file, &database);) {
-    if (locked) {
-      publish_card(segment, file, &database);
+  i64 until = monotonic_milliseconds() + smaller(patience, LOCATOR_LOCK_MILLISECONDS);
+  /* The lock only keeps two from making a queue at once, so a holder that is stopped is ignored. */
+  for (bool locked = false; !follow_locator(segment, file, &database);) {
+    if (locked || monotonic_milliseconds() > until) {
+      publish_locator(segment, file, &database);
       break;
     }
     locked = flock(file, LOCK_EX | LOCK_NB) == 0;
-    if (!locked && queue_milliseconds() > until) break;
     if (!locked) sqlite3_sleep(1);
   }
   (void)close(file);
@@ -194,21 +229,24 @@ Queue *segment_queue(Segment **segment, sqlite3 *handle, int patience) {
     *segment = sqlite3_malloc((int)sizeof(Segment) + size);
     if (!*segment) return NULL;
     memset(*segment, 0, sizeof(Segment));
+    (*segment)->pid_namespace = pid_namespace();
     sqlite3_snprintf(size, (*segment)->path, "%s-enroll", database);
   }
-  if (queue_milliseconds() >= (*segment)->check_at) check_card(*segment, handle, patience);
+  if (monotonic_milliseconds() >= (*segment)->check_at) check_locator(*segment, handle, patience);
   return (*segment)->shared ? (Queue *)(*segment)->shared->queue : NULL;
 }
 
 i64 segment_id(const Segment *segment) {
-  return segment->card.id;
+  return segment->locator.id;
 }
 
 void segment_close(Segment *segment) {
   if (!segment) return;
   struct shmid_ds status;
-  if (segment->shared && shmctl(segment->card.shmid, IPC_STAT, &status) == 0 &&
-      status.shm_nattch == 1) {
+  struct stat file;
+  if (segment->shared && shmctl(segment->locator.shmid, IPC_STAT, &status) == 0 &&
+      status.shm_nattch == 1 && stat(segment->path, &file) == 0 &&
+      file.st_size <= (off_t)sizeof(Locator)) {
     (void)unlink(segment->path);
   }
   detach(segment);

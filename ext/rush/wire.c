@@ -1,46 +1,65 @@
-/* A request crosses to another process as a header, then its ids, each ending in NUL. */
-#include "rush/leader.h"
+/*
+** A request is a WireHeader, then texts that each end in NUL: the student, the classes, the request
+** id, the actor and the note. An empty text stands for NULL. An answer is the bytes of its struct.
+*/
+#include "rush/wire.h"
 
 _Static_assert(sizeof(Answer) <= QUEUE_ANSWER_MAX, "an answer fits its slot");
 
-typedef struct ParcelHeader {
+typedef struct WireHeader {
   int32_t verb, drops, adds, seconds;
-} ParcelHeader;
+  uint32_t waived;
+} WireHeader;
+
+enum { WIRE_CODES_MAX = COUNT_OF(((WireRequest *)0)->codes) };
 
 static bool pack_text(char *bytes, size_t *size, const char *text) {
-  size_t length = strlen(text) + 1;
+  size_t length = text ? strlen(text) + 1 : 1;
   if (length > QUEUE_REQUEST_MAX - *size) return false;
-  memcpy(bytes + *size, text, length);
+  memcpy(bytes + *size, text ? text : "", length);
   *size += length;
   return true;
 }
 
-size_t parcel_pack(const Request *request, char bytes[QUEUE_REQUEST_MAX]) {
-  ParcelHeader header = {(int32_t)request->verb, request->drops, request->adds,
-                         (int32_t)request->seconds};
+size_t wire_pack_request(const Request *request, char bytes[QUEUE_REQUEST_MAX]) {
+  WireHeader header = {(int32_t)request->verb, request->drops, request->adds,
+                       (int32_t)request->seconds, request->waived};
+  int count = request->drops + request->adds;
   size_t size = sizeof header;
   memcpy(bytes, &header, size);
-  bool fits = pack_text(bytes, &size, request->student);
-  for (int i = 0; fits && i < request->drops + request->adds; i++) {
-    fits = pack_text(bytes, &size, request->codes[i]);
-  }
-  return fits && (!request->cause.request_id || pack_text(bytes, &size, request->cause.request_id))
-             ? size
-             : 0;
+  bool fits = count <= WIRE_CODES_MAX && pack_text(bytes, &size, request->student);
+  for (int i = 0; fits && i < count; i++) fits = pack_text(bytes, &size, request->codes[i]);
+  fits = fits && pack_text(bytes, &size, request->cause.request_id) &&
+         pack_text(bytes, &size, request->cause.actor) &&
+         pack_text(bytes, &size, request->cause.note);
+  return fits ? size : 0;
 }
 
-static const char *unpack_id(Span *rest) {
-  const char *id = rest->start, *end = memchr(id, '\0', (size_t)(rest->end - id));
-  if (!end || end == id || end - id > ID_MAX) return NULL;
-  Span trimmed = span_trim((Span){id, end});
-  if (trimmed.start != id || trimmed.end != end) return NULL;
+static bool unpack_text(Span *rest, const char **text) {
+  const char *end = memchr(rest->start, '\0', (size_t)(rest->end - rest->start));
+  if (!end) return false;
+  *text = end == rest->start ? NULL : rest->start;
   rest->start = end + 1;
-  return id;
+  return true;
 }
 
-static bool header_is_sound(ParcelHeader header, int room) {
-  if (header.drops < 0 || header.adds < 0 || header.drops > room ||
-      header.adds > room - header.drops) {
+/* An id is short and trimmed, as value_read_id() leaves it. */
+static bool unpack_optional_id(Span *rest, const char **id) {
+  if (!unpack_text(rest, id)) return false;
+  if (!*id) return true;
+  Span whole = {*id, rest->start - 1}, trimmed = span_trim(whole);
+  return whole.end - whole.start <= ID_MAX && trimmed.start == whole.start &&
+         trimmed.end == whole.end;
+}
+
+static bool unpack_id(Span *rest, const char **id) {
+  return unpack_optional_id(rest, id) && *id;
+}
+
+static bool header_is_sound(WireHeader header) {
+  if (header.drops < 0 || header.adds < 0 || header.drops > WIRE_CODES_MAX ||
+      header.adds > WIRE_CODES_MAX - header.drops ||
+      (header.waived && header.verb != VERB_OVERRIDE)) {
     return false;
   }
   switch (header.verb) {
@@ -49,29 +68,41 @@ static bool header_is_sound(ParcelHeader header, int room) {
   case VERB_ENROLL:
   case VERB_WAIT:
     return !header.drops && header.adds == 1;
+  case VERB_UNENROLL:
+  case VERB_SWAP:
+  case VERB_ALL:
+  case VERB_CHANGE:
+  case VERB_OVERRIDE:
+    return header.drops + header.adds > 0;
   default:
-    return header.verb >= 0 && header.verb < VERB_COUNT && header.drops + header.adds > 0;
+    return false;
   }
 }
 
-bool parcel_unpack(Parcel *parcel, size_t size) {
-  ParcelHeader header;
+bool wire_unpack_request(WireRequest *wire, size_t size) {
+  WireHeader header;
   if (size < sizeof header) return false;
-  memcpy(&header, parcel->bytes, sizeof header);
-  if (!header_is_sound(header, COUNT_OF(parcel->codes))) return false;
-  Span rest = {parcel->bytes + sizeof header, parcel->bytes + size};
-  Request *request = &parcel->request;
-  *request = (Request){(Verb)header.verb, unpack_id(&rest), parcel->codes,
-                       header.drops,      header.adds,      .seconds = header.seconds};
-  for (int i = 0; i < header.drops + header.adds; i++) {
-    parcel->codes[i] = unpack_id(&rest);
-    if (!parcel->codes[i]) return false;
+  memcpy(&header, wire->bytes, sizeof header);
+  if (!header_is_sound(header)) return false;
+  Span rest = {wire->bytes + sizeof header, wire->bytes + size};
+  Request *request = &wire->request;
+  *request = (Request){.verb = (Verb)header.verb,
+                       .codes = wire->codes,
+                       .drops = header.drops,
+                       .adds = header.adds,
+                       .seconds = header.seconds,
+                       .waived = header.waived};
+  bool sound = unpack_id(&rest, &request->student);
+  for (int i = 0; sound && i < header.drops + header.adds; i++) {
+    sound = unpack_id(&rest, &wire->codes[i]);
   }
-  request->cause.request_id = unpack_id(&rest);
-  return request->student && rest.start == rest.end;
+  return sound && unpack_optional_id(&rest, &request->cause.request_id) &&
+         unpack_optional_id(&rest, &request->cause.actor) &&
+         unpack_text(&rest, &request->cause.note) && rest.start == rest.end;
 }
 
-bool parcel_accept_answer(Answer *answer) {
+bool wire_accept_answer(Answer *answer) {
   answer->lop[ID_MAX] = answer->with[ID_MAX] = '\0';
-  return answer->outcome > OUTCOME_NONE && answer->outcome < OUTCOME_INVALID;
+  return (unsigned)answer->outcome < OUTCOME_COUNT && answer->outcome != OUTCOME_NONE &&
+         answer->outcome != OUTCOME_INVALID;
 }

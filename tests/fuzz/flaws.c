@@ -1,15 +1,15 @@
 /* One flaw for each target, linked into a second fuzzer to show that the target can fail. */
-#include "db/sql_text.h"
+#include "db/sql_calls.h"
 #include "fuzz/fuzz.h"
-#include "rush/leader.h"
-#include "values/spelling.h"
 #include "rush/segment.h"
+#include "rush/wire.h"
+#include "values/spelling.h"
 
 WRAPS(spelling_read_weeks);
-WRAPS(sql_count_calls);
+WRAPS(sql_find_calls);
 WRAPS(segment_queue);
-WRAPS(parcel_unpack);
-WRAPS(parcel_accept_answer);
+WRAPS(wire_unpack_request);
+WRAPS(wire_accept_answer);
 
 /* Loses the weeks after the 31st. */
 const char *__wrap_spelling_read_weeks(Span text, i64 *weeks) {
@@ -19,8 +19,8 @@ const char *__wrap_spelling_read_weeks(Span text, i64 *weeks) {
 }
 
 /* Misses a call whose name is quoted. */
-int __wrap_sql_count_calls(const char *sql, const char *function) {
-  return sql && strchr(sql, '"') ? 0 : __real_sql_count_calls(sql, function);
+Calls __wrap_sql_find_calls(const char *sql, WantedCall *wanted) {
+  return __real_sql_find_calls(sql, sql && strchr(sql, '"') ? NULL : wanted);
 }
 
 /* Mistakes one database for another. */
@@ -31,15 +31,15 @@ Queue *__wrap_segment_queue(Segment **segment, sqlite3 *handle, int patience) {
 }
 
 /* Serves a request that it could not read. */
-bool __wrap_parcel_unpack(Parcel *parcel, size_t size) {
-  memset(parcel->codes, 0, sizeof parcel->codes);
-  parcel->request = (Request){VERB_ENROLL, "S", parcel->codes, .adds = 1};
-  (void)__real_parcel_unpack(parcel, size);
+bool __wrap_wire_unpack_request(WireRequest *wire, size_t size) {
+  memset(wire->codes, 0, sizeof wire->codes);
+  wire->request = (Request){VERB_ENROLL, "S", wire->codes, .adds = 1};
+  (void)__real_wire_unpack_request(wire, size);
   return true;
 }
 
 /* Believes any outcome. */
-bool __wrap_parcel_accept_answer(Answer *answer) {
-  (void)__real_parcel_accept_answer(answer);
+bool __wrap_wire_accept_answer(Answer *answer) {
+  (void)__real_wire_accept_answer(answer);
   return true;
 }

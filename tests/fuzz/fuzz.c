@@ -47,7 +47,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) {
     const char *name;
     void (*run)(Input);
   } targets[] = {
-      {"values", fuzz_values},   {"sql", fuzz_sql},       {"card", fuzz_card},
+      {"values", fuzz_values},   {"sql", fuzz_sql},       {"locator", fuzz_locator},
       {"request", fuzz_request}, {"answer", fuzz_answer},
   };
   (void)count, (void)arguments;
@@ -55,7 +55,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) {
   for (int i = 0; name && i < COUNT_OF(targets); i++) {
     if (!strcmp(name, targets[i].name)) target = targets[i].run;
   }
-  if (!target) bail_out("set FUZZ_TARGET to values, sql, card, request or answer");
+  if (!target) bail_out("set FUZZ_TARGET to values, sql, locator, request or answer");
   setbuf(stdout, NULL);
   return 0;
 }

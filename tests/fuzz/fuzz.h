@@ -15,7 +15,7 @@ typedef struct Input {
 
 void fuzz_values(Input input);
 void fuzz_sql(Input input);
-void fuzz_card(Input input);
+void fuzz_locator(Input input);
 void fuzz_request(Input input);
 void fuzz_answer(Input input);
 

@@ -1,7 +1,7 @@
 # libFuzzer, with the sanitizers. `make fuzz` gives each of FUZZ_TARGETS FUZZ_SECONDS and keeps its
 # corpus in $(BUILD)/fuzz/long; `make test-fuzz` is a short run from the seeds alone.
 
-FUZZ_TARGETS ?= values sql card request answer
+FUZZ_TARGETS ?= values sql locator request answer
 FUZZ_SECONDS ?= 60
 FUZZ_RUNS = $(if $(filter values sql,$1),100000,5000)
 FUZZ_BUILD := $(BUILD)/fuzz

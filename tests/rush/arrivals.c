@@ -21,7 +21,7 @@ static void first_call(int which) {
   resume(leader);
   EXPECT_ANSWER(fresh, "enrolled");
   EXPECT_ANSWER(leader, "enrolled");
-  EXPECT(fresh->passed[SEATED] == 0);
+  EXPECT(fresh->passed[INSERTED] == 0);
   EXPECT_SEATED(leader, "SV01 SV02");
 }
 
@@ -29,14 +29,14 @@ static void while_the_queue_is_made(int unused) {
   (void)unused;
   Client *maker = client_start("SV01"), *fresh = client_start("SV02");
   call_until(maker, NULL, ATTACHING);
-  call_until(fresh, NULL, CARD_BUSY);
+  call_until(fresh, NULL, LOCATOR_BUSY);
   advance_to(maker, LOCKING, 1);
   advance_to(fresh, JOINED, 1);
   resume(maker);
   EXPECT_ANSWER(maker, "enrolled");
   resume(fresh);
   EXPECT_ANSWER(fresh, "enrolled");
-  EXPECT(fresh->passed[SEATED] == 0);
+  EXPECT(fresh->passed[INSERTED] == 0);
 }
 
 static void maker_stands_still(int unused) {

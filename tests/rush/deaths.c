@@ -46,7 +46,7 @@ static const struct {
     {"with the write lock", LOCKED, 1, LOST},
     {"with half the requests claimed", CLAIMED, 2, LOST},
     {"with all the requests claimed", CLAIMED, 4, LOST},
-    {"with seats written", SEATED, 2, LOST},
+    {"with seats written", INSERTED, 2, LOST},
     {"about to commit", COMMITTING, 1, LOST},
     {"half way through writing the WAL", WRITING_WAL, 4, LOST},
     {"before the sync", SYNCING, 1, LOST},
@@ -54,7 +54,7 @@ static const struct {
     {"half way through publishing", PUBLISHING, 1, KEPT},
     {"after the commit", COMMITTED, 1, KEPT},
     {"before the first answer", ENDING_ROUND, 1, KEPT},
-    {"between two answers", WAKING, 2, KEPT},
+    {"before it wakes anyone", WAKING, 1, KEPT},
     {"after the last answer", STEPPING_DOWN, 1, KEPT},
     {"about to leave", LEAVING, 1, KEPT},
 };
@@ -163,7 +163,7 @@ static void doubt_outlasts_the_timeout(int unused) {
   EXPECT_SEATED(writer, "SV02");
 }
 
-/* A plain writer goes first, and the newcomer who clears up is of another profile. */
+/* A plain writer goes first, and the newcomer who clears up is of another fingerprint. */
 static void stranger_recovers(int point) {
   Round round = gather();
   Client *stranger = client_start("stranger");
@@ -219,7 +219,7 @@ static void leader_dies_before_its_own_sync(int unused) {
   advance_to(leader, SYNCING, 1);
   client_kill(leader);
   EXPECT_ANSWER(follower, "enrolled");
-  EXPECT(follower->passed[SYNCED] == 1 && follower->passed[SEATED] == 0);
+  EXPECT(follower->passed[SYNCED] == 1 && follower->passed[INSERTED] == 0);
 }
 
 void death_stories(void) {

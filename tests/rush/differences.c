@@ -60,14 +60,14 @@ static void read_only(int unused) {
 /* Each of the three calls on its own connection, in the order of arrival. */
 static void expect_turns(Client *first, Client *second, Client *third) {
   Client *clients[] = {first, second, third};
-  for (int i = 0; i < LENGTH(clients); i++) clients[i]->passed[SEATED] = 0;
+  for (int i = 0; i < LENGTH(clients); i++) clients[i]->passed[INSERTED] = 0;
   take_lead(first, NULL);
   queue_up(second, NULL);
   queue_up(third, NULL);
   resume(first);
   for (int i = 0; i < LENGTH(clients); i++) {
     EXPECT_ANSWER(clients[i], "enrolled");
-    EXPECT(clients[i]->passed[SEATED] == 1);
+    EXPECT(clients[i]->passed[INSERTED] == 1);
   }
 }
 
@@ -169,15 +169,16 @@ static void own_foreign_keys(int unused) {
 static void too_long_for_a_slot(int unused) {
   (void)unused;
   Client *leader = client_start("SV01"), *wordy = client_start("SV02");
-  RUN(leader, "INSERT INTO lop SELECT printf('%0200d', value), 1 FROM json_each('[1,2,3,4,5,6]')");
+  RUN(leader,
+      "INSERT INTO lop SELECT printf('%0250d', value), 1 FROM json_each('[1,2,3,4,5,6,7,8,9]')");
   take_lead(leader, NULL);
-  queue_up(wordy, "SELECT enroll_all(printf('[\"%0200d\", \"%0200d\", \"%0200d\", \"%0200d\","
-                  " \"%0200d\", \"%0200d\"]', 1, 2, 3, 4, 5, 6), 'SV02')");
+  queue_up(wordy, "SELECT enroll_all(printf(replace('[@,@,@,@,@,@,@,@,@]', '@', '\"%0250d\"'),"
+                  " 1, 2, 3, 4, 5, 6, 7, 8, 9), 'SV02')");
   resume(leader);
   EXPECT_ANSWER(wordy, "enrolled");
   EXPECT_ANSWER(leader, "enrolled");
-  EXPECT(wordy->passed[SEATED] == 6);
-  EXPECT_SEATED(leader, "SV01 SV02 SV02 SV02 SV02 SV02 SV02");
+  EXPECT(wordy->passed[INSERTED] == 9);
+  EXPECT_SEATED(leader, "SV01 SV02 SV02 SV02 SV02 SV02 SV02 SV02 SV02 SV02");
 }
 
 /* Host functions that say who is calling, and a trigger that records it beside the student. */

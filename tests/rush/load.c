@@ -2,9 +2,10 @@
 ** Clients call as fast as they can while things go wrong. Each call is for a new student, and its
 ** answer is kept outside the database, to be compared with it afterwards.
 */
-#include "rush/card.h"
+#include "rush/locator.h"
 #include "rush/stage.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,7 +15,7 @@
 enum { WORKERS = 12, UPSETS_MAX = 1000, CALLS_MAX = 1 << 24, VETO_EVERY = 37, SCARCE_SEATS = 25 };
 
 /* A variant is some of these, plus the number of upsets times UPSETS. */
-enum { KILLS = 1, VANDAL = 2, HASTE = 4, VETOES = 8, THREADS = 16, UPSETS = 32 };
+enum { KILLS = 1, VANDAL = 2, HASTE = 4, VETOES = 8, THREADS = 16, STOPS = 32, UPSETS = 64 };
 
 typedef enum Fate { UNANSWERED, SEATED_ONCE, NOT_SEATED } Fate;
 
@@ -81,11 +82,25 @@ static void compare_fates(Client *client) {
 }
 
 /* Half the time the victim is the last to have had the write lock, who is probably leading. */
-static void replace_a_worker(Client *workers[WORKERS], unsigned *seed) {
+static int pick_victim(Client *workers[WORKERS], unsigned *seed) {
   int victim = rand_r(seed) % WORKERS;
   for (int i = 0, aim = rand_r(seed) % 2; aim && i < WORKERS; i++) {
     if (workers[i] == stage->last_writer) victim = i;
   }
+  return victim;
+}
+
+/* The clock is moved on, so that the others take it for stalled at their next look. */
+static void stop_a_worker(Client *workers[WORKERS], unsigned *seed) {
+  pid_t victim = workers[pick_victim(workers, seed)]->process;
+  EXPECT(kill(victim, SIGSTOP) == 0);
+  stage->skipped += 200;
+  usleep(30000);
+  EXPECT(kill(victim, SIGCONT) == 0);
+}
+
+static void replace_a_worker(Client *workers[WORKERS], unsigned *seed) {
+  int victim = pick_victim(workers, seed);
   client_kill(workers[victim]);
   workers[victim] = start_worker();
 }
@@ -93,7 +108,8 @@ static void replace_a_worker(Client *workers[WORKERS], unsigned *seed) {
 static void upset(Client *admin, Client *workers[WORKERS], unsigned *seed) {
   usleep((unsigned)rand_r(seed) % 3000);
   if (load->troubles & KILLS) replace_a_worker(workers, seed);
-  if (load->troubles & VANDAL) damage_card((Damage)(rand_r(seed) % DAMAGE_COUNT));
+  if (load->troubles & STOPS) stop_a_worker(workers, seed);
+  if (load->troubles & VANDAL) damage_locator((Damage)(rand_r(seed) % DAMAGE_COUNT));
   if ((load->troubles & HASTE) && rand_r(seed) % 4 == 0) {
     RUN(admin, "BEGIN IMMEDIATE");
     usleep(10000);
@@ -107,6 +123,7 @@ static void under_load(int variant) {
   load = shared_memory(sizeof *load);
   load->troubles = variant % UPSETS;
   stage->threads = variant & THREADS;
+  stage->passes_stalled = true;
   Client *admin = client_start("admin");
   send_sql(admin, "INSERT INTO lop VALUES('MANY', %d), ('FEW', %d)", CALLS_MAX, SCARCE_SEATS);
   EXPECT_ANSWER(admin, "-");
@@ -140,22 +157,38 @@ static void load_story(int troubles, int upsets, const char *name) {
         name, upsets);
 }
 
+enum { HOLDERS = 512 };
+
+/* Stands in for HOLDERS callers who have withdrawn and not yet left. */
+static void occupy_slots(Client *client) {
+  execute(client, "SELECT enroll('NONE', 'SV00', 'ballast')");
+  for (int i = 0; i < HOLDERS; i++) {
+    Visit visit = {0};
+    EXPECT(queue_join(&visit, client->queue, QUEUE_ALONE, "", 0) && queue_withdraw(&visit));
+  }
+}
+
 /* Every slot is held, by the living or by the dead. */
 static void more_clients_than_slots(int holders_die) {
-  Client *holders[QUEUE_SLOTS], *extra = client_start("extra");
+  Client *holders[HOLDERS], *extra = client_start("extra");
   RUN(extra, "UPDATE seats SET capacity = 1000 WHERE lop = 'A'; SELECT enroll('B', 'SV00')");
-  for (int i = 0; i < QUEUE_SLOTS; i++) {
+  for (int i = HOLDERS; i < QUEUE_SLOTS; i += HOLDERS) {
+    Client *ballast = client_start("ballast");
+    send_job(ballast, occupy_slots);
+    EXPECT_ANSWER(ballast, "no_such_class");
+  }
+  for (int i = 0; i < HOLDERS; i++) {
     char sql[40];
     holders[i] = client_start("holder");
     queue_and_stop(holders[i], sqlite3_snprintf(sizeof sql, sql, "SELECT enroll('A', %d)", i));
   }
-  for (int i = 0; holders_die && i < QUEUE_SLOTS; i++) client_kill(holders[i]);
+  for (int i = 0; holders_die && i < HOLDERS; i++) client_kill(holders[i]);
   EXPECT_SQL(extra, "SELECT enroll('LAST', 'SV01')", "enrolled");
   EXPECT(extra->passed[JOINED] == (holders_die ? 2 : 1));
-  for (int i = 0; !holders_die && i < QUEUE_SLOTS; i++) {
+  for (int i = 0; !holders_die && i < HOLDERS; i++) {
     resume(holders[i]);
     EXPECT_ANSWER(holders[i], "enrolled");
-    EXPECT(holders[i]->passed[SEATED] == (i == 0 ? QUEUE_SLOTS : 0));
+    EXPECT(holders[i]->passed[INSERTED] == (i == 0 ? HOLDERS : 0));
   }
   EXPECT_SQL(extra, "SELECT count(*) FROM dangky", holders_die ? "2" : "514");
   EXPECT_SQL(extra, "SELECT enroll_check()", "ok");
@@ -175,8 +208,9 @@ void long_load_stories(void) {
   load_story(KILLS, 500, "a kill");
   load_story(KILLS | HASTE, 300, "a kill, among short timeouts and long transactions");
   load_story(KILLS | VETOES, 300, "a kill, among rollbacks");
-  load_story(VANDAL, 500, "a damaged card");
-  load_story(KILLS | VANDAL | HASTE | VETOES, 300, "every trouble at once");
+  load_story(STOPS | VETOES, 150, "a stop, among rollbacks");
+  load_story(VANDAL, 500, "a damaged locator");
+  load_story(KILLS | STOPS | VANDAL | HASTE | VETOES, 150, "every trouble at once");
   story(more_clients_than_slots, false,
         "with every slot taken, one more call takes the plain path");
   story(more_clients_than_slots, true, "the slots of dead callers are used again");

@@ -9,7 +9,7 @@
 #include <sys/shm.h>
 #include <unistd.h>
 
-#include "rush/queue.h"
+#include "rush/receipt.h"
 
 enum { WAL_WRITE_LOCK = 0, CHECKPOINT_PAGES = 1000, SYNC_MICROSECONDS = 200 };
 #define UNIX_EPOCH_MILLISECONDS 210866760000000LL
@@ -117,7 +117,7 @@ void watch_files(void) {
 
 static void on_update(void *unused, int action, const char *schema, const char *table, i64 rowid) {
   (void)unused, (void)schema, (void)rowid;
-  if (action == SQLITE_INSERT && strcmp(table, "dangky") == 0) reach(SEATED);
+  if (action == SQLITE_INSERT && strcmp(table, "dangky") == 0) reach(INSERTED);
 }
 
 /* It replaces SQLite's own hook, which would checkpoint. */
@@ -157,15 +157,16 @@ WRAP_MUTEX(pthread_mutex_trylock)
 WRAP_MUTEX(pthread_mutex_unlock)
 
 WRAP(queue_join);
-bool __wrap_queue_join(Visit *visit, Queue *queue, uint64_t profile, const void *request,
+bool __wrap_queue_join(Visit *visit, Queue *queue, uint64_t fingerprint, const void *request,
                        size_t size) {
-  bool joined = __real_queue_join(visit, queue, profile, request, size);
+  bool joined = __real_queue_join(visit, queue, fingerprint, request, size);
+  if (this_client) this_client->queue = queue;
   if (joined) reach(JOINED);
   return joined;
 }
 
 WRAP(queue_await);
-Turn __wrap_queue_await(Visit *visit, int milliseconds) {
+Turn __wrap_queue_await(Visit *visit, i64 milliseconds) {
   reach(WAITING);
   return __real_queue_await(visit, milliseconds);
 }
@@ -177,10 +178,15 @@ int __wrap_queue_claim(Visit *visit, char request[QUEUE_REQUEST_MAX], size_t *si
   return slot;
 }
 
-WRAP(queue_begin_commit);
-void __wrap_queue_begin_commit(Visit *visit) {
+WRAP(queue_pass_stalled);
+void __wrap_queue_pass_stalled(Visit *visit) {
+  if (stage->passes_stalled) __real_queue_pass_stalled(visit);
+}
+
+WRAP(receipt_write);
+void __wrap_receipt_write(Ledger *ledger, i64 queue_id, i64 round) {
   reach(ANY_STEP);
-  __real_queue_begin_commit(visit);
+  __real_receipt_write(ledger, queue_id, round);
   reach(COMMITTING);
 }
 
@@ -190,15 +196,20 @@ void __wrap_queue_end_round(Visit *visit, RoundEnd end) {
   __real_queue_end_round(visit, end);
 }
 
-WRAP(queue_milliseconds);
-i64 __wrap_queue_milliseconds(void) {
-  return __real_queue_milliseconds() + stage->skipped;
+WRAP(monotonic_milliseconds);
+i64 __wrap_monotonic_milliseconds(void) {
+  return __real_monotonic_milliseconds() + stage->skipped;
 }
 
-WRAP(sem_post);
-int __wrap_sem_post(sem_t *semaphore) {
+WRAP(pid_namespace);
+i64 __wrap_pid_namespace(void) {
+  return this_client && this_client->lacks_proc ? 0 : __real_pid_namespace();
+}
+
+WRAP(bell_ring);
+void __wrap_bell_ring(Bell *bell) {
   reach(WAKING);
-  return __real_sem_post(semaphore);
+  __real_bell_ring(bell);
 }
 
 WRAP(shmat);
@@ -219,7 +230,7 @@ int __wrap_shmget(key_t key, size_t size, int flags) {
 WRAP(flock);
 int __wrap_flock(int file, int operation) {
   if (__real_flock(file, operation | LOCK_NB) == 0) return 0;
-  reach(CARD_BUSY);
+  reach(LOCATOR_BUSY);
   if (!(operation & LOCK_NB)) return __real_flock(file, operation);
   errno = EWOULDBLOCK;
   return -1;

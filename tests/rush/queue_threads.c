@@ -8,10 +8,10 @@
 #include "rush/queue.h"
 #include "support/support.h"
 
-enum { CALLERS = 8, CALLS = 3000, SPOIL_EVERY = 7, QUIT_EVERY = 5, PROFILES = 3 };
+enum { CALLERS = 8, CALLS = 3000, SPOIL_EVERY = 7, QUIT_EVERY = 5, FINGERPRINTS = 3 };
 
 typedef struct Call {
-  uint64_t profile;
+  uint64_t fingerprint;
   int applied;    /* written by whoever leads */
   bool withdrawn; /* written by its caller */
 } Call;
@@ -29,8 +29,9 @@ static Call *serve_next(Visit *visit) {
   if (size != sizeof address) bail_out("queue: a request changed its size");
   memcpy(&address, request, size);
   Call *call = address;
-  if (slot != visit->slot && (call->profile != visit->profile || call->profile == QUEUE_ALONE))
-    bail_out("queue: a request was served by a caller of another profile");
+  if (slot != visit->slot &&
+      (call->fingerprint != visit->fingerprint || call->fingerprint == QUEUE_ALONE))
+    bail_out("queue: a request was served by a caller of another fingerprint");
   queue_write_answer(visit, slot, &address, sizeof address);
   return call;
 }
@@ -38,12 +39,12 @@ static Call *serve_next(Visit *visit) {
 static void lead_round(Visit *visit) {
   Call *served[CALLERS];
   int count = 0;
+  if (!queue_begin_round(visit)) bail_out("queue: two rounds overlap");
   for (Call *call; (call = serve_next(visit));) {
     if (count == CALLERS) bail_out("queue: a request was claimed twice");
     served[count++] = call;
   }
   bool commits = ++rounds % SPOIL_EVERY != 0;
-  if (commits) queue_begin_commit(visit);
   for (int i = 0; commits && i < count; i++) served[i]->applied++;
   shared_rounds += count > 1;
   spoiled_rounds += !commits;
@@ -52,14 +53,17 @@ static void lead_round(Visit *visit) {
 }
 
 static void make_call(Call *call, bool quits) {
-  Visit visit;
+  Visit visit = {0};
   void *request = call, *answer = NULL;
-  if (!queue_join(&visit, queue, call->profile, &request, sizeof request))
+  if (!queue_join(&visit, queue, call->fingerprint, &request, sizeof request))
     bail_out("queue: no free slot");
   sched_yield();
   call->withdrawn = quits && queue_withdraw(&visit);
   for (Turn turn; !call->withdrawn && (turn = queue_await(&visit, 20)) != TURN_ANSWERED;) {
-    if (turn == TURN_RECOVER) bail_out("queue: a round is in doubt, although nobody died");
+    /* It saw a round that has ended since. */
+    if (turn == TURN_RECOVER && queue_round_is_open(&visit))
+      bail_out("queue: a round is in doubt, although nobody died");
+    if (turn == TURN_RECOVER) queue_step_down(&visit);
     if (turn == TURN_LEAD) lead_round(&visit);
   }
   if (!call->withdrawn) {
@@ -72,7 +76,7 @@ static void make_call(Call *call, bool quits) {
 static void *make_calls(void *argument) {
   Call *own = argument;
   for (int i = 0; i < CALLS; i++) {
-    own[i].profile = i % 4 ? 1 : i % PROFILES;
+    own[i].fingerprint = i % 4 ? 1 : i % FINGERPRINTS;
     make_call(&own[i], i % QUIT_EVERY == 0);
   }
   return NULL;

@@ -19,7 +19,7 @@ static void one_commit_in_order(int threads) {
   for (int i = 0; i < LENGTH(names); i++) {
     EXPECT_ANSWER(clients[i], "enrolled");
     EXPECT(clients[i]->passed[COMMITTED] == (i == 0));
-    EXPECT(clients[i]->passed[SEATED] == (i == 0 ? LENGTH(names) : 0));
+    EXPECT(clients[i]->passed[INSERTED] == (i == 0 ? LENGTH(names) : 0));
   }
   EXPECT_SEATED(clients[1], "SV01 SV08 SV03 SV11 SV05 SV02 SV10 SV04 SV09 SV07 SV06");
 }
@@ -57,7 +57,7 @@ static void waiter_of_the_same_round(int unused) {
   EXPECT_ANSWER(waiter, "waitlisted");
   EXPECT_ANSWER(mover, "enrolled");
   EXPECT_ANSWER(late, "full");
-  EXPECT(mover->passed[SEATED] == 1);
+  EXPECT(mover->passed[INSERTED] == 1);
   EXPECT_SQL(late, "SELECT sinh_vien FROM dangky WHERE lop = 'LAST'", "SV01");
 }
 

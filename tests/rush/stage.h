@@ -21,14 +21,14 @@ typedef enum Point {
   ANY_STEP,  /* each of the others, and each operation on a mutex */
   ATTACHING, /* about to attach a segment */
   ATTACHED,
-  CARD_BUSY, /* has found that another is writing the card */
+  LOCATOR_BUSY, /* has found that another is writing the locator */
   JOINED,
   WAITING, /* about to try for the lead, or to sleep */
   LOCKING, /* about to try for SQLite's write lock */
   LOCKED,
-  CLAIMED, /* has claimed one request */
-  SEATED,  /* has inserted one row of dangky */
-  COMMITTING,
+  CLAIMED,    /* has claimed one request */
+  INSERTED,   /* has inserted one row of dangky */
+  COMMITTING, /* has written the receipt */
   WRITING_WAL,
   SYNCING,
   SYNCED,     /* the WAL holds the transaction, but no reader can see it */
@@ -60,17 +60,21 @@ struct Client {
   atomic_int passed[POINT_COUNT];
   atomic_int stop_point, stop_count; /* it stops when passed[stop_point] reaches stop_count */
   atomic_int failing_syncs;
-  atomic_int segment; /* the one it attached last */
+  bool lacks_proc;     /* it cannot tell its PID namespace */
+  struct Queue *queue; /* the one it joined last, at its own address */
+  atomic_int segment;  /* the one it attached last */
 };
 
 enum { CLIENTS_MAX = 600 };
 
 typedef struct Stage {
-  char database[512], card[512];
+  char database[512], locator[512];
   bool threads;            /* new clients are threads, not processes */
   _Atomic long long now;   /* if not 0, the time of day in Unix seconds */
   atomic_bool no_segments; /* the system refuses to make shared memory */
   atomic_int skipped;      /* milliseconds added to the queue's clock */
+  atomic_bool
+      passes_stalled; /* as users have it; without it, a stopped client holds up the queue */
   Client *_Atomic last_writer;
   atomic_bool failed; /* a client has, so nobody need wait for it */
   int cast;
@@ -164,7 +168,9 @@ void difference_stories(void);
 void neighbour_stories(void);
 void death_stories(void);
 void waiting_stories(void);
-void card_stories(void);
+void stop_stories(void);
+void long_stop_stories(void);
+void locator_stories(void);
 void short_load_stories(void);
 void long_death_stories(void);
 void long_load_stories(void);

@@ -54,7 +54,7 @@ void *shared_memory(size_t size) {
 
 void name_database(const char *path) {
   sqlite3_snprintf(sizeof stage->database, stage->database, "%s", path);
-  sqlite3_snprintf(sizeof stage->card, stage->card, "%s-enroll", path);
+  sqlite3_snprintf(sizeof stage->locator, stage->locator, "%s-enroll", path);
 }
 
 static void set_stage(const char *folder) {
@@ -110,10 +110,12 @@ int main(int argc, char **argv) {
     neighbour_stories();
     death_stories();
     waiting_stories();
-    card_stories();
+    stop_stories();
+    locator_stories();
     short_load_stories();
   } else if (strcmp(suite, "long") == 0) {
     long_death_stories();
+    long_stop_stories();
     long_load_stories();
   } else if (strcmp(suite, "threads") == 0) {
     thread_stories();

@@ -1,33 +1,38 @@
 /* The file that names the queue: its permissions, and that nothing done to it can do harm. */
-#include "rush/card.h"
+#define _GNU_SOURCE /* for unshare() */
+
+#include "rush/locator.h"
 #include "rush/stage.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* From SQLite's file format: a byte that readers lock, and the one that keeps a WAL index alive. */
 enum { SHARED_LOCK_BYTE = 0x40000002, INDEX_IN_USE_BYTE = 128 };
-enum { CARD_CHECK_MILLISECONDS = 1000, CARD_ID_OFFSET = 16, NOBODY = 65534 };
+enum { LOCATOR_CHECK_MILLISECONDS = 1000, LOCATOR_ID_OFFSET = 16, NOBODY = 65534 };
 
 static const char *const damages[DAMAGE_COUNT] = {"deleted", "emptied", "cut short", "garbage",
                                                   "altered"};
 
-void damage_card(Damage damage) {
+void damage_locator(Damage damage) {
   char garbage[5000];
   memset(garbage, 0xa5, sizeof garbage);
-  int file = open(stage->card, O_RDWR | O_CREAT, 0600);
+  int file = open(stage->locator, O_RDWR | O_CREAT, 0600);
   EXPECT(file >= 0);
-  if (damage == DELETED) EXPECT(unlink(stage->card) == 0);
+  if (damage == DELETED) EXPECT(unlink(stage->locator) == 0);
   if (damage == EMPTIED) EXPECT(ftruncate(file, 0) == 0);
-  if (damage == CUT_SHORT) EXPECT(ftruncate(file, CARD_ID_OFFSET + 4) == 0);
+  if (damage == CUT_SHORT) EXPECT(ftruncate(file, LOCATOR_ID_OFFSET + 4) == 0);
   if (damage == GARBAGE) EXPECT(write(file, garbage, sizeof garbage) == sizeof garbage);
-  if (damage == ALTERED) EXPECT(pwrite(file, garbage, 8, CARD_ID_OFFSET) == 8);
+  if (damage == ALTERED) EXPECT(pwrite(file, garbage, 8, LOCATOR_ID_OFFSET) == 8);
   EXPECT(close(file) == 0);
-  stage->skipped += CARD_CHECK_MILLISECONDS;
+  stage->skipped += LOCATOR_CHECK_MILLISECONDS;
 }
 
 static void expect_one_queue(Client *leader, Client *follower) {
@@ -61,7 +66,7 @@ static void takes_the_mode(int which) {
   EXPECT(chmod(stage->database, modes[which].database) == 0);
   Client *leader = client_start("SV01");
   expect_one_queue(leader, client_start("SV02"));
-  EXPECT((status_of(stage->card).st_mode & 07777) == modes[which].database);
+  EXPECT((status_of(stage->locator).st_mode & 07777) == modes[which].database);
   EXPECT((segment_permissions(leader).mode & 0777) == modes[which].segment);
 }
 
@@ -71,9 +76,9 @@ static void follows_a_chmod(int unused) {
   Client *leader = client_start("SV01"), *follower = client_start("SV02");
   RUN(follower, "SELECT enroll('B', 'SV00')");
   EXPECT(chmod(stage->database, 0600) == 0);
-  stage->skipped += CARD_CHECK_MILLISECONDS;
+  stage->skipped += LOCATOR_CHECK_MILLISECONDS;
   expect_one_queue(leader, follower);
-  EXPECT((status_of(stage->card).st_mode & 07777) == 0600);
+  EXPECT((status_of(stage->locator).st_mode & 07777) == 0600);
   EXPECT((segment_permissions(follower).mode & 0777) == 0600);
 }
 
@@ -83,24 +88,25 @@ static void takes_the_owner(int unused) {
   EXPECT(chown(stage->database, NOBODY, NOBODY) == 0);
   Client *leader = client_start("SV01");
   expect_one_queue(leader, client_start("SV02"));
-  EXPECT(status_of(stage->card).st_uid == NOBODY && status_of(stage->card).st_gid == NOBODY);
+  EXPECT(status_of(stage->locator).st_uid == NOBODY && status_of(stage->locator).st_gid == NOBODY);
   EXPECT(segment_permissions(leader).uid == NOBODY && segment_permissions(leader).gid == NOBODY);
 }
 
-/* The card names a live queue whose leader stands still, so a call that followed it would hang. */
+/* The locator names a live queue whose leader stands still, so a call that followed it would hang. */
 static void open_to_strangers(int by_owner) {
   if (by_owner && geteuid() != 0) story_skip();
   EXPECT(chmod(stage->database, 0600) == 0);
   Client *leader = client_start("SV01"), *wary = client_start("SV02");
   take_lead(leader, NULL);
   struct stat status;
-  int card = open(stage->card, O_RDONLY);
-  EXPECT(card >= 0 && (by_owner ? fchown(card, NOBODY, NOBODY) : fchmod(card, 0666)) == 0);
+  int locator = open(stage->locator, O_RDONLY);
+  EXPECT(locator >= 0 && (by_owner ? fchown(locator, NOBODY, NOBODY) : fchmod(locator, 0666)) == 0);
   send_sql(wary, "SELECT enroll('A', 'SV02')");
   AWAIT(!wary->working || wary->passed[JOINED]);
   EXPECT(wary->segment != leader->segment);
   EXPECT_ANSWER(wary, "enrolled");
-  EXPECT(fstat(card, &status) == 0 && close(card) == 0 && (!by_owner || status.st_uid == NOBODY));
+  EXPECT(fstat(locator, &status) == 0 && close(locator) == 0 &&
+         (!by_owner || status.st_uid == NOBODY));
   resume(leader);
   EXPECT_ANSWER(leader, "enrolled");
   EXPECT_SEATED(leader, "SV02 SV01");
@@ -114,7 +120,7 @@ static void no_shared_memory(int unused) {
   EXPECT_SQL(second, "SELECT enroll('LAST', 'SV02', 'r2')", "full");
   EXPECT(first->passed[JOINED] == 0 && second->passed[JOINED] == 0);
   stage->no_segments = false;
-  stage->skipped += CARD_CHECK_MILLISECONDS;
+  stage->skipped += LOCATOR_CHECK_MILLISECONDS;
   expect_one_queue(first, second);
   EXPECT_SEATED(first, "SV00 SV01 SV02");
 }
@@ -124,9 +130,9 @@ static void leaves_nothing_behind(int unused) {
   Client *leader = client_start("SV01"), *follower = client_start("SV02");
   expect_one_queue(leader, follower);
   client_close(leader);
-  EXPECT(access(stage->card, F_OK) == 0);
+  EXPECT(access(stage->locator, F_OK) == 0);
   client_close(follower);
-  EXPECT(access(stage->card, F_OK) != 0);
+  EXPECT(access(stage->locator, F_OK) != 0);
 }
 
 static void stale(int unused) {
@@ -135,7 +141,7 @@ static void stale(int unused) {
   Client *old = client_start("SV00");
   take_lead(old, NULL);
   client_kill(old);
-  EXPECT(access(stage->card, F_OK) == 0 && shmctl(old->segment, IPC_STAT, &status) != 0);
+  EXPECT(access(stage->locator, F_OK) == 0 && shmctl(old->segment, IPC_STAT, &status) != 0);
   Client *leader = client_start("SV01");
   expect_one_queue(leader, client_start("SV02"));
   EXPECT_SEATED(leader, "SV01 SV02");
@@ -148,7 +154,7 @@ static void damaged_during_a_round(int damage) {
   take_lead(leader, "SELECT enroll('B', 'SV00')");
   queue_up(follower, "SELECT enroll('LAST', 'SV01')");
   advance_to(leader, COMMITTING, 1);
-  damage_card(damage);
+  damage_locator(damage);
   queue_up(newcomer, "SELECT enroll('LAST', 'SV02')");
   resume(leader);
   EXPECT_ANSWER(leader, "enrolled");
@@ -166,7 +172,7 @@ static void two_queues_and_a_death(int unused) {
   queue_and_stop(survivor, NULL);
   advance_to(dead, COMMITTING, 1);
   client_kill(dead);
-  damage_card(DELETED);
+  damage_locator(DELETED);
   Client *leader = client_start("SV02");
   expect_one_queue(leader, client_start("SV03"));
   resume(survivor);
@@ -174,20 +180,21 @@ static void two_queues_and_a_death(int unused) {
   EXPECT_SEATED(survivor, "SV02 SV03 SV04");
 }
 
-/* As after cp -r: the card names a live queue, whose leader would write to the other database. */
+/* As after cp -r: the locator names a live queue, whose leader would write to the other database. */
 static void copied_with_the_database(int unused) {
   (void)unused;
-  char card[64];
+  char locator[64];
   Client *original = client_start("SV01");
   send_sql(original, "VACUUM INTO '%q.copy'", stage->database);
   EXPECT_ANSWER(original, "-");
   take_lead(original, NULL);
-  int from = open(stage->card, O_RDONLY);
-  ssize_t size = read(from, card, sizeof card);
+  int from = open(stage->locator, O_RDONLY);
+  ssize_t size = read(from, locator, sizeof locator);
   char path[sizeof stage->database];
   name_database(sqlite3_snprintf(sizeof path, path, "%s.copy", stage->database));
-  int to = open(stage->card, O_WRONLY | O_CREAT, 0600);
-  EXPECT(size > 0 && write(to, card, (size_t)size) == size && close(from) == 0 && close(to) == 0);
+  int to = open(stage->locator, O_WRONLY | O_CREAT, 0600);
+  EXPECT(size > 0 && write(to, locator, (size_t)size) == size && close(from) == 0 &&
+         close(to) == 0);
 
   Client *copy = client_start("SV02");
   EXPECT_SQL(copy, "PRAGMA journal_mode = WAL; SELECT enroll('A', 'SV02')", "enrolled");
@@ -223,7 +230,7 @@ static void keeps_sqlite_locks(int unused) {
   (void)unused;
   Client *client = client_start("SV01");
   EXPECT_SQL(client, "SELECT enroll('A', 'SV01')", "enrolled");
-  damage_card(GARBAGE);
+  damage_locator(GARBAGE);
   send_job(client, come_and_go);
   EXPECT_ANSWER(client, "enrolled");
   EXPECT(client->passed[JOINED] == 2);
@@ -253,41 +260,91 @@ static const struct {
     {"a pipe", make_pipe, ""},
 };
 
-static void is_not_a_card(int which) {
+static void is_not_a_locator(int which) {
   char target[sizeof stage->database];
   sqlite3_snprintf(sizeof target, target, "%s%s", stage->database, impostors[which].target);
   Client *client = client_start("SV01");
   EXPECT_SQL(client, "SELECT enroll('A', 'SV01')", "enrolled");
-  damage_card(DELETED);
-  EXPECT(impostors[which].make(target, stage->card) == 0);
+  damage_locator(DELETED);
+  EXPECT(impostors[which].make(target, stage->locator) == 0);
   bool target_existed = access(target, F_OK) == 0;
-  ino_t impostor = status_of(stage->card).st_ino;
+  ino_t impostor = status_of(stage->locator).st_ino;
 
   EXPECT_SQL(client, "SELECT enroll('A', 'SV02')", "enrolled");
   EXPECT(client->passed[JOINED] == 1);
   expect_locks_kept(client);
   client_close(client);
-  EXPECT(status_of(stage->card).st_ino == impostor && remove(stage->card) == 0);
+  EXPECT(status_of(stage->locator).st_ino == impostor && remove(stage->locator) == 0);
   EXPECT((access(target, F_OK) == 0) == target_existed || strstr(target, "-shm"));
   Client *heir = client_start("heir");
   EXPECT_SEATED(heir, "SV01 SV02");
 }
 
-void card_stories(void) {
+static void call_from_a_container(Client *client) {
+  int status = 0;
+  EXPECT(sqlite3_close(client->handle) == SQLITE_OK);
+  pid_t inside = fork();
+  if (inside == 0) {
+    sqlite3 *handles[2];
+    for (int i = 0; i < LENGTH(handles); i++) {
+      client->handle = handles[i] = open_database(stage->database, SQLITE_OPEN_READWRITE, "linked");
+      execute(client, "PRAGMA busy_timeout = 1000000000; SELECT enroll('B', hex(randomblob(8)))");
+    }
+    _exit(EXIT_SUCCESS);
+  }
+  EXPECT(inside > 0 && waitpid(inside, &status, 0) == inside && status == 0);
+  client->handle = open_database(stage->database, SQLITE_OPEN_READWRITE, "linked");
+}
+
+static void prepare_container(Client *client) {
+  client->answer[0] = unshare(CLONE_NEWPID) == 0 ? 'y' : 'n';
+}
+
+/* The leader stands still, so a call that joined its queue would never be answered. */
+static void other_pid_namespace(int unused) {
+  (void)unused;
+  Client *leader = client_start("SV01"), *contained = client_start("contained");
+  send_job(contained, prepare_container);
+  if (*answer_of(contained) != 'y') story_skip();
+  take_lead(leader, NULL);
+  send_job(contained, call_from_a_container);
+  EXPECT_ANSWER(contained, "enrolled");
+  EXPECT(contained->passed[JOINED] == 2 && contained->segment != leader->segment);
+  Client *follower = client_start("SV02");
+  queue_up(follower, NULL);
+  EXPECT(follower->segment == leader->segment);
+  resume(leader);
+  EXPECT_ANSWER(leader, "enrolled");
+  EXPECT_ANSWER(follower, "enrolled");
+}
+
+static void unknown_pid_namespace(int unused) {
+  (void)unused;
+  Client *client = client_start("SV01");
+  client->lacks_proc = true;
+  EXPECT_SQL(client, "SELECT enroll('A', 'SV01')", "enrolled");
+  EXPECT(client->passed[JOINED] == 0);
+}
+
+void locator_stories(void) {
+  story(other_pid_namespace, 0, "each PID namespace has a queue of its own");
+  story(unknown_pid_namespace, 0, "a process that cannot tell its PID namespace joins no queue");
   for (int i = 0; i < LENGTH(modes); i++)
-    story(takes_the_mode, i, "the card and queue follow a database of mode %o", modes[i].database);
-  story(follows_a_chmod, 0, "the card and queue follow a chmod of the database");
-  story(takes_the_owner, 0, "the card and queue take the database's owner");
-  story(open_to_strangers, true, "a card that a stranger owns is neither followed nor adopted");
-  story(open_to_strangers, false, "a card that strangers could write is not followed");
+    story(takes_the_mode, i, "the locator and queue follow a database of mode %o",
+          modes[i].database);
+  story(follows_a_chmod, 0, "the locator and queue follow a chmod of the database");
+  story(takes_the_owner, 0, "the locator and queue take the database's owner");
+  story(open_to_strangers, true, "a locator that a stranger owns is neither followed nor adopted");
+  story(open_to_strangers, false, "a locator that strangers could write is not followed");
   story(no_shared_memory, 0, "calls take the plain path while there is no shared memory");
-  story(leaves_nothing_behind, 0, "the last connection removes the card");
-  story(stale, 0, "the queue goes with its last user, and the stale card is replaced");
+  story(leaves_nothing_behind, 0, "the last connection removes the locator");
+  story(stale, 0, "the queue goes with its last user, and the stale locator is replaced");
   for (int i = 0; i < DAMAGE_COUNT; i++)
-    story(damaged_during_a_round, i, "the card is %s during a round", damages[i]);
+    story(damaged_during_a_round, i, "the locator is %s during a round", damages[i]);
   story(two_queues_and_a_death, 0, "one queue's commit is not taken for another's");
-  story(copied_with_the_database, 0, "a card copied with the database is not followed");
+  story(copied_with_the_database, 0, "a locator copied with the database is not followed");
   story(keeps_sqlite_locks, 0, "SQLite's locks outlive making, replacing and leaving a queue");
   for (int i = 0; i < LENGTH(impostors); i++)
-    story(is_not_a_card, i, "%s is left alone, and calls take the plain path", impostors[i].name);
+    story(is_not_a_locator, i, "%s is left alone, and calls take the plain path",
+          impostors[i].name);
 }

@@ -1,5 +1,5 @@
 /*
-** The file DATABASE-enroll. The input damages a real card: the live one of this database, another
+** The file DATABASE-enroll. The input damages a real locator: the live one of this database, another
 ** database's, or one whose segment has gone. Whatever the file then holds, a newcomer must get a
 ** working queue that is this database's, and the next newcomer the same one.
 */
@@ -12,16 +12,16 @@
 #include "fuzz/fuzz.h"
 #include "rush/segment.h"
 
-enum { LIVE, FOREIGN, STALE, CARDS };
+enum { LIVE, FOREIGN, STALE, LOCATORS };
 
 static struct {
   sqlite3 *handle;
   char *path; /* of the file */
   Segment *segment;
-  Image card;
-} owners[CARDS];
+  Image locator;
+} owners[LOCATORS];
 
-/* A damaged card may name any segment on the machine, so only those made here are let exist. */
+/* A damaged locator may name any segment on the machine, so only those made here are let exist. */
 static int own_segments[16], segments_made;
 
 WRAPS(shmget);
@@ -30,8 +30,8 @@ WRAPS(shmat);
 
 /* The first are the owners', and are kept; the rest are the most recent. */
 int __wrap_shmget(key_t key, size_t size, int flags) {
-  int made = segments_made++, recent = COUNT_OF(own_segments) - CARDS;
-  return own_segments[made < CARDS ? made : CARDS + (made - CARDS) % recent] =
+  int made = segments_made++, recent = COUNT_OF(own_segments) - LOCATORS;
+  return own_segments[made < LOCATORS ? made : LOCATORS + (made - LOCATORS) % recent] =
              __real_shmget(key, size, flags);
 }
 
@@ -51,18 +51,18 @@ void *__wrap_shmat(int id, const void *address, int flags) {
   return is_own(id) ? __real_shmat(id, address, flags) : (void *)-1;
 }
 
-static void make_card(int owner, const char *name) {
+static void make_locator(int owner, const char *name) {
   char *database = scratch_path(name);
   owners[owner].handle = open_database(database, CREATE_OR_OPEN, NULL);
   owners[owner].path = allocated(sqlite3_mprintf("%s-enroll", database));
   if (!segment_queue(&owners[owner].segment, owners[owner].handle, 0))
     bail_out("no queue for %s", name);
-  owners[owner].card = image_read(owners[owner].path);
+  owners[owner].locator = image_read(owners[owner].path);
   sqlite3_free(database);
 }
 
 static bool can_lead(Queue *queue) {
-  Visit visit;
+  Visit visit = {0};
   if (!queue_join(&visit, queue, 1, "", 0)) return false;
   bool leads = queue_await(&visit, 0) == TURN_LEAD;
   if (leads) queue_step_down(&visit);
@@ -70,27 +70,28 @@ static bool can_lead(Queue *queue) {
   return leads;
 }
 
-static void arrive(bool card_is_live) {
+static void arrive(bool locator_is_live) {
   Segment *first = NULL, *second = NULL;
   Queue *queue = segment_queue(&first, owners[LIVE].handle, 0);
   expect(queue && can_lead(queue), "a newcomer gets a working queue");
   i64 id = segment_id(first);
   expect(id != segment_id(owners[FOREIGN].segment), "another database's queue is never used");
-  expect((id == segment_id(owners[LIVE].segment)) == card_is_live, "only a true card is followed");
+  expect((id == segment_id(owners[LIVE].segment)) == locator_is_live,
+         "only a true locator is followed");
   expect(segment_queue(&second, owners[LIVE].handle, 0) && segment_id(second) == id,
          "the next newcomer joins the first");
   segment_close(first);
   segment_close(second);
 }
 
-void fuzz_card(Input input) {
+void fuzz_locator(Input input) {
   if (!owners[LIVE].handle) {
-    make_card(STALE, "own.db");
+    make_locator(STALE, "own.db");
     segment_close(owners[STALE].segment);
-    make_card(LIVE, "own.db");
-    make_card(FOREIGN, "other.db");
+    make_locator(LIVE, "own.db");
+    make_locator(FOREIGN, "other.db");
   }
-  Image live = owners[LIVE].card, original = owners[take_choice(&input, CARDS)].card;
+  Image live = owners[LIVE].locator, original = owners[take_choice(&input, LOCATORS)].locator;
   Image file = {terminated(input), input.size};
   flip_bits(file.bytes, file.size, (Input){original.bytes, original.size});
   image_write(owners[LIVE].path, file);

@@ -19,11 +19,11 @@ static const Input *false_request, *answer_damage;
 WRAPS(queue_join);
 WRAPS(queue_read_answer);
 
-bool __wrap_queue_join(Visit *visit, Queue *queue, uint64_t profile, const void *request,
+bool __wrap_queue_join(Visit *visit, Queue *queue, uint64_t fingerprint, const void *request,
                        size_t size) {
   Input sent = false_request ? *false_request : (Input){request, size};
   false_request = NULL;
-  return __real_queue_join(visit, queue, profile, sent.bytes,
+  return __real_queue_join(visit, queue, fingerprint, sent.bytes,
                            smaller(sent.size, QUEUE_REQUEST_MAX));
 }
 
