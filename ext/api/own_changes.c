@@ -3,82 +3,109 @@
 
 #include "store/btrees.h"
 
-static Listing listing_of(Ledger *ledger, const Program *program, const Op *op) {
-  return btree_listing(ledger, program_root_page(program, op));
+static Listing listing_at(const Site *site, int at) {
+  return btree_listing(site->ledger, program_root_page(site->program, &site->program->ops[at]));
 }
 
-static bool gains_rows(Listing listing) {
+static bool reads_seats(const Site *site, int at) {
+  Listing listing = listing_at(site, at);
   return listing == LISTS_SEATS || listing == LISTS_CLAIMS || listing == LISTS_EVENTS;
 }
 
-/* The op that loads this argument of the call, if it is a bare column, or else NULL. */
-static const Op *column_behind(const Program *program, int call, int argument) {
-  int target = program->ops[call].p2 + argument, at = call - 1;
-  for (const Op *op; at > 0; at--) {
-    op = &program->ops[at];
-    if (op->p3 == target || (op->p2 == target && !op_is(op, " Column VColumn "))) break;
-  }
+static bool only_adds(const Site *site) {
+  Verb verb = site->signature ? site->signature->verb : VERB_UNENROLL;
+  return verb == VERB_ENROLL || verb == VERB_ALL || verb == VERB_HOLD || verb == VERB_WAIT;
+}
+
+/* The address of the op that loads this argument of the call, if it is a bare column, or else 0. */
+static int find_bare_column(const Site *site, int argument) {
+  const Op *ops = site->program->ops;
+  int target = ops[site->call].p2 + argument, at = site->call - 1;
+  while (at > 0 && ops[at].p3 != target &&
+         (ops[at].p2 != target || op_is(&ops[at], " Column VColumn ")))
+    at--;
   /* The other branches of a CASE or coalesce() jump past the last one. */
-  for (const Op *op = program->ops; op < program->ops + at; op++) {
-    if (op->p2 == at + 1 && op_is(op, " Goto NotNull ")) return NULL;
+  for (const Op *op = ops; op < ops + at; op++) {
+    if (op->p2 == at + 1 && op_is(op, " Goto NotNull ")) return 0;
   }
-  return op_is(&program->ops[at], " Column VColumn Rowid Copy SCopy ") ? &program->ops[at] : NULL;
+  return op_is(&ops[at], " Column VColumn Rowid Copy SCopy ") ? at : 0;
 }
 
 /*
-** A loop over dangky can come upon the seats that its own calls add. With a computed class, as in
+** A loop over dangky can come upon the seats that the statement adds. With a computed class, as in
 ** enroll(next_year(lop), sinh_vien), each would lead to another. With a fixed class, or the row's
 ** own, and a student who is not computed, such a row only repeats a call that has been made.
 */
-static bool may_feed_itself(Ledger *ledger, const Program *program, int call, int student) {
-  int constants = program->ops[call].p1; /* a bit for each argument */
-  const Op *lop = column_behind(program, call, student - 1);
-  bool safe_class =
-      constants >> (student - 1) & 1 || (lop && gains_rows(listing_of(ledger, program, lop)));
-  if (safe_class && (constants >> student & 1 || column_behind(program, call, student)))
-    return false;
-  for (int end = 0; end < program->count; end++) {
-    if (program_loop_feeds(program, end, call) &&
-        gains_rows(listing_of(ledger, program, &program->ops[end]))) {
-      return true;
+static bool ignores_new_rows(const Site *site) {
+  if (site->alone && (!site->signature || site->signature->verb == VERB_UNENROLL)) return true;
+  if (!site->alone && !only_adds(site)) return false;
+  int student = signature_student_at(site->signature), lop = student - 1;
+  int constants = site->program->ops[site->call].p1; /* a bit for each argument */
+  bool own_class = site->alone && reads_seats(site, find_bare_column(site, lop));
+  return (own_class || constants >> lop & 1) &&
+         (constants >> student & 1 || find_bare_column(site, student));
+}
+
+static bool may_meet_new_rows(const Site *site) {
+  for (int at = site->earlier_output; at > 0 && at < site->call; at++) {
+    if (reads_seats(site, at)) return true;
+  }
+  for (int end = 0; end < site->program->count; end++) {
+    if (program_loop_feeds(site->program, end, site->call) && reads_seats(site, end)) {
+      return !ignores_new_rows(site);
     }
   }
   return false;
 }
 
-/* Whether these ops read a row that was found before them, and that the call may have deleted. */
-static bool reads_old_row(Ledger *ledger, const Program *program, int first, int last, bool drops) {
-  for (const Op *op = program->ops + first; op < program->ops + last; op++) {
-    if (!op_is(op, " Column Rowid IdxRowid ") || program_moves_cursor(program, first, last, op->p1))
-      continue;
-    Listing listing = listing_of(ledger, program, op);
-    if (listing == LISTS_CLAIMS || (drops && listing == LISTS_SEATS)) return true;
-  }
-  return false;
+/* Whether this op reads a row that the call may have deleted, unless the cursor moves in between. */
+static bool reads_old_row(const Site *site, int at, int first, int last) {
+  const Op *op = &site->program->ops[at];
+  if (!op_is(op, " Column Rowid IdxRowid ") ||
+      program_moves_cursor(site->program, first, last, op->p1))
+    return false;
+  Listing listing = listing_at(site, at);
+  return listing == LISTS_CLAIMS || (listing == LISTS_SEATS && !only_adds(site));
 }
 
 /* A deleted row reads as NULLs: in the columns after the call, and in a join's next match for it. */
-static bool may_lose_its_row(Ledger *ledger, const Program *program, int call, int output,
-                             bool drops) {
-  for (int end = 0; end < program->count; end++) {
-    if (program_loop_feeds(program, end, call) &&
-        reads_old_row(ledger, program, program->ops[end].p2, end, drops)) {
-      return true;
+static bool may_lose_its_row(const Site *site) {
+  for (int at = site->call; at < site->output; at++) {
+    if (reads_old_row(site, at, site->call, at)) return true;
+  }
+  for (int end = 0; end < site->program->count; end++) {
+    if (!program_loop_feeds(site->program, end, site->call)) continue;
+    for (int start = site->program->ops[end].p2, at = start; at < end; at++) {
+      if (reads_old_row(site, at, start, end)) return true;
     }
   }
-  return reads_old_row(ledger, program, call, output, drops);
+  return false;
 }
 
-const char *own_changes_flaw(Ledger *ledger, const Program *program, int call, int output,
-                             const Signature *signature) {
-  Verb verb = signature ? signature->verb : VERB_UNENROLL;
-  if (verb != VERB_UNENROLL &&
-      may_feed_itself(ledger, program, call, signature_student_at(signature))) {
-    return "the query could come upon the seats that it adds, and add more for them";
+/*
+** If a call removes a row that the query has yet to reach, a LIMIT lets in another in its place. That
+** takes a join, which comes to a seat twice, or a fixed class to drop in a scan of every class.
+*/
+static bool may_pass_its_limit(const Site *site) {
+  const Op *ops = site->program->ops;
+  for (int end = 0; end < site->program->count - 1; end++) {
+    if (!program_loop_feeds(site->program, end, site->call)) continue;
+    int start = ops[end].p2, at = start;
+    while (at <= end && !reads_seats(site, at)) at++;
+    if (at > end) continue;
+    bool fixed_class = ops[site->call].p1 & 1;
+    if (!reads_seats(site, end) || (fixed_class && op_is(&ops[start - 1], " Rewind Last ")))
+      return true;
   }
-  bool drops = verb != VERB_ENROLL && verb != VERB_ALL && verb != VERB_HOLD && verb != VERB_WAIT;
-  if (may_lose_its_row(ledger, program, call, output, drops)) {
-    return "the query would read a row again after the call has removed it, in a later column or a join";
+  return false;
+}
+
+const char *own_changes_flaw(const Site *site) {
+  if (site->limited && !only_adds(site) && may_pass_its_limit(site)) {
+    return "LIMIT would not count the rows that earlier calls remove, and so let in others";
   }
-  return NULL;
+  if (may_meet_new_rows(site))
+    return "the query could come upon the seats that it adds, and act on them";
+  if (!may_lose_its_row(site)) return NULL;
+  return "the query would read a row again after the call has removed it, in a later column or a join";
 }

@@ -1,15 +1,22 @@
-/* The two ways in which a query that reads seats can be misled by the changes of its own calls. */
+/* The ways in which a query that reads seats can be misled by the changes of its own calls. */
 #ifndef ENROLL_OWN_CHANGES_H
 #define ENROLL_OWN_CHANGES_H
 
 #include "api/arguments.h"
 #include "db/program.h"
 
-/*
-** What could go wrong with the call at this address, whose row leaves at `output`, or NULL. The
-** signature is NULL for a function that has none.
-*/
-PRIVATE const char *own_changes_flaw(Ledger *ledger, const Program *program, int call, int output,
-                                     const Signature *signature);
+/* One call in a statement's bytecode. */
+typedef struct Site {
+  Ledger *ledger;
+  const Program *program;
+  const Signature *signature; /* NULL for a function that has none */
+  int call, output;           /* the addresses of the call, and of the op that takes its row */
+  int earlier_output;         /* that of an earlier arm of a UNION ALL, or 0 */
+  bool alone;                 /* the text has no other call */
+  bool limited;               /* the text has a LIMIT */
+} Site;
+
+/* What could go wrong, or NULL. */
+PRIVATE const char *own_changes_flaw(const Site *site);
 
 #endif

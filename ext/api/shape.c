@@ -60,7 +60,8 @@ static bool is_aggregated(const Program *program, int call, int output) {
 
 static const char *flaw_in_program(Ledger *ledger, const Program *program, const Calls *calls) {
   bool materialized = calls->position == IN_MATERIALIZED;
-  int compiled = 0, outputs = 0, last_output = 0;
+  int compiled = 0, outputs = 0;
+  Site site = {ledger, program, .alone = calls->count == 1, .limited = calls->limited};
   const char *flaw = NULL;
   for (int at = 0; at < program->count; at++) {
     const Function *writer = writer_of(&program->ops[at]);
@@ -68,8 +69,10 @@ static const char *flaw_in_program(Ledger *ledger, const Program *program, const
     compiled++;
     if (calls->position == IN_JSON_EACH) continue;
     int output = find_output(program, at);
-    outputs += output != last_output;
-    last_output = output;
+    if (output != site.output && outputs++) site.earlier_output = site.output;
+    site.signature = writer->signature;
+    site.call = at;
+    site.output = output;
     if (!op_is(&program->ops[output], materialized ? " Insert " : " ResultRow ")) {
       flaw = "SQLite would make the calls before it sorts or limits the rows";
     } else if (runs_once(program, at) != materialized) {
@@ -77,7 +80,7 @@ static const char *flaw_in_program(Ledger *ledger, const Program *program, const
     } else if (calls->skips_rows && is_aggregated(program, at, output)) {
       flaw = "HAVING or OFFSET would hide rows whose calls have been made";
     } else if (!flaw) {
-      flaw = own_changes_flaw(ledger, program, at, output, writer->signature);
+      flaw = own_changes_flaw(&site);
     }
   }
   /* Reading from a UNION ALL, each arm gets its own copy of the select list and its own output. */

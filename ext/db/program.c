@@ -43,7 +43,7 @@ static const Op *find_open(const Program *program, int cursor) {
 
 int program_root_page(const Program *program, const Op *op) {
   const Op *open =
-      op_is(op, " Next Prev Column Rowid IdxRowid ") ? find_open(program, op->p1) : NULL;
+      op_is(op, " Next Prev SeekGE Column Rowid IdxRowid ") ? find_open(program, op->p1) : NULL;
   return open && open->p3 == MAIN_DATABASE ? open->p2 : 0;
 }
 

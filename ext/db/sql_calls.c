@@ -56,7 +56,7 @@ static Calls read_query(Token *token, WantedCall *wanted, bool outermost) {
   Calls query = {0}, materialized = {0};
   Position at = ELSEWHERE;
   int depth = 0, subquery = 0; /* subquery is the depth of the outermost one that is open */
-  bool limited = false;
+  bool past_limit = false;
   for (Token previous = *token; token_next(token); previous = *token) {
     if (outermost && !depth && token_is(&previous, "MATERIALIZED") && token_is(token, "(")) {
       Calls inner = read_query(token, wanted, false);
@@ -73,15 +73,17 @@ static Calls read_query(Token *token, WantedCall *wanted, bool outermost) {
       note_call(&query, *token, subquery ? ELSEWHERE : at, wanted);
     query.reads_rows |= subquery || IS_ANY(token, "FROM", "IN");
     query.merges_rows |= !subquery && token_is(token, "OVER");
+    query.limited |= token_is(token, "LIMIT");
     if (depth) continue;
     /* LIMIT 2, 3 has an offset. */
-    limited |= token_is(token, "LIMIT");
-    query.skips_rows |= limited && token_is(token, ",");
+    past_limit |= token_is(token, "LIMIT");
+    query.skips_rows |= past_limit && token_is(token, ",");
     at = read_clause(&query, token, &previous, at);
   }
   if (!materialized.count) return query;
   if (query.count) materialized.position = ELSEWHERE;
   materialized.reads_rows = true;
+  materialized.limited |= query.limited;
   return materialized;
 }
 
