@@ -19,6 +19,8 @@ const (
 	rounds    = 3
 	failovers = 5
 	batchSize = 100
+	// How many times faster 32 clients must be when their calls share commits.
+	sharingTarget = 15
 )
 
 // A Side is where a sale is held.
@@ -40,10 +42,25 @@ func startFile(t *Trial) func() *sql.DB {
 	}
 }
 
+func startOwnPools(t *Trial) func() *sql.DB {
+	return t.startCluster().open
+}
+
+func startSharedPool(t *Trial) func() *sql.DB {
+	db := t.startCluster().db
+	return func() *sql.DB { return db }
+}
+
+var (
+	apart  = Side{"Three nodes, a pool for each client", startOwnPools, false, false, 800}
+	shared = Side{"Three nodes, one pool", startSharedPool, false, false, 800}
+)
+
 var sides = []Side{
 	{"One file", startFile, true, false, 5000},
 	{"One file, rush mode", startFile, true, true, 10000},
-	{"Three nodes", func(t *Trial) func() *sql.DB { return t.startCluster().open }, false, false, 800},
+	apart,
+	shared,
 }
 
 func (s Sale) sendBare(db *sql.DB, n int) (answer string, err error) {
@@ -60,6 +77,9 @@ func (s Sale) sendBatch(db *sql.DB, n int) (string, error) {
 // seatsPerSecond sells every seat, so each request is a durable write.
 func seatsPerSecond(t *Trial, side Side, clients int, batched bool) float64 {
 	sale := Sale{t, 100, side.requests}
+	if side.name == shared.name {
+		sale.requests *= (clients + 3) / 4 // or many clients would finish too soon to time
+	}
 	seats, send := sale.requests, sale.send
 	if batched {
 		sale.requests /= 10
@@ -104,7 +124,7 @@ func outage(t *Trial, victim func(*Cluster) *Node, signal syscall.Signal) float6
 }
 
 // sample runs a measurement on new databases, and gives the median and the range.
-func sample(count int, format string, measurement func(*Trial) float64) string {
+func sample(count int, format string, measurement func(*Trial) float64) (median float64, cell string) {
 	values := make([]float64, count)
 	for i := range values {
 		if problem := try(func(t *Trial) { values[i] = measurement(t) }); problem != "" {
@@ -112,21 +132,29 @@ func sample(count int, format string, measurement func(*Trial) float64) string {
 		}
 	}
 	sort.Float64s(values)
-	return fmt.Sprintf(strings.ReplaceAll("# (#–#)", "#", format), values[count/2], values[0], values[count-1])
+	median = values[count/2]
+	return median, fmt.Sprintf(strings.ReplaceAll("# (#–#)", "#", format), median, values[0], values[count-1])
 }
 
-func measureThroughput() {
+// measureThroughput returns how many times faster sharing a pool makes 32 clients.
+func measureThroughput() float64 {
+	crowd := map[string]float64{}
 	fmt.Printf("| Seats a second: median of %d (range) | 1 client | 8 clients | 32 clients |"+
 		" 1 client, batches of %d |\n|---|--:|--:|--:|--:|\n", rounds, batchSize)
 	for _, side := range sides {
 		fmt.Print("| ", side.name)
 		for column, clients := range []int{1, 8, 32, 1} {
-			fmt.Print(" | ", sample(rounds, "%.0f", func(t *Trial) float64 {
+			median, cell := sample(rounds, "%.0f", func(t *Trial) float64 {
 				return seatsPerSecond(t, side, clients, column == 3)
-			}))
+			})
+			fmt.Print(" | ", cell)
+			if clients == 32 {
+				crowd[side.name] = median
+			}
 		}
 		fmt.Println(" |")
 	}
+	return crowd[shared.name] / crowd[apart.name]
 }
 
 func measureFailover() {
@@ -140,14 +168,20 @@ func measureFailover() {
 		{"The leader freezes", (*Cluster).leader, syscall.SIGSTOP},
 		{"A follower is killed", (*Cluster).follower, syscall.SIGKILL},
 	} {
-		fmt.Printf("| %s | %s |\n", fault.name, sample(failovers, "%.2f", func(t *Trial) float64 {
+		_, cell := sample(failovers, "%.2f", func(t *Trial) float64 {
 			return outage(t, fault.victim, fault.signal)
-		}))
+		})
+		fmt.Printf("| %s | %s |\n", fault.name, cell)
 	}
 }
 
 func measure() {
-	measureThroughput()
-	fmt.Println()
-	measureFailover()
+	gain := measureThroughput()
+	fmt.Printf("\nOne pool makes 32 clients %.1f times faster; the target is %d.\n\n", gain, sharingTarget)
+	if *only != "throughput" {
+		measureFailover()
+	}
+	if gain < sharingTarget {
+		log.Fatal("the target is missed")
+	}
 }

@@ -1,5 +1,5 @@
-# The dqlite cluster's tests, and make bench-cluster [FOLDER=/var/tmp]: its throughput and failover
-# time beside one file's, as Markdown.
+# The dqlite cluster's tests, and make bench-cluster [FOLDER=/var/tmp] [ONLY=throughput]: its
+# throughput and failover time beside one file's, as Markdown.
 
 CLUSTER_TEST := $(BUILD)/cluster/test
 
@@ -11,7 +11,8 @@ test-cluster: cluster-programs $(LIBRARY) $(CLUSTER_TEST)
 	@$(CLUSTER_TEST) -programs $(CLUSTER) -library $(LIBRARY) -only "$$ONLY"
 
 bench-cluster: cluster-programs $(LIBRARY) $(CLUSTER_TEST)
-	@TMPDIR="$${FOLDER:-/var/tmp}" $(CLUSTER_TEST) -programs $(CLUSTER) -library $(LIBRARY) -bench
+	@TMPDIR="$${FOLDER:-/var/tmp}" $(CLUSTER_TEST) -programs $(CLUSTER) -library $(LIBRARY) -bench \
+	  -only "$$ONLY"
 
 $(CLUSTER_TEST): $(wildcard tests/cluster/*.go) $(GO_CLIENT) | cluster-packages
 	$(GO) build -o $@ ./tests/cluster

@@ -95,7 +95,8 @@ func testFailover(t *Trial) {
 	sale := Sale{t, 10, 1500}
 	c := t.startCluster()
 	t.offer(c.db, sale.classes, capacity)
-	clients := openClients(6, c.open)
+	// Two clients have a pool each, and four share one.
+	clients := append(openClients(2, c.open), c.db, c.db, c.db, c.db)
 
 	var victim *Node
 	killLeader := func() { victim = c.leader(); victim.kill() }

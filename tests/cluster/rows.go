@@ -93,13 +93,22 @@ func (c *Cluster) connect() *sql.Conn {
 	return conn
 }
 
-// holds says whether the node's own copy has these contents. If so, it audits the copy.
-func (c *Cluster) holds(node *Node, want map[string][]string) bool {
-	var files []dqlite.File
-	err := node.ask(func(ctx context.Context, connection *dqlite.Client) (err error) {
+// dump returns the node's own copy: the database and its WAL.
+func (n *Node) dump() (files []dqlite.File, err error) {
+	err = n.ask(func(ctx context.Context, connection *dqlite.Client) (err error) {
 		files, err = connection.Dump(ctx, databaseName)
 		return err
 	})
+	return files, err
+}
+
+func (c *Cluster) walSize() int {
+	return len(must(c.leader().dump())[1].Data)
+}
+
+// holds says whether the node's own copy has these contents. If so, it audits the copy.
+func (c *Cluster) holds(node *Node, want map[string][]string) bool {
+	files, err := node.dump()
 	if err != nil {
 		return false
 	}

@@ -30,7 +30,8 @@ const (
 	codeRow   = 100
 )
 
-// Open returns a pool whose connections go to whichever of these nodes leads.
+// Open returns a pool whose connections go to whichever of these nodes leads. Share one among the
+// goroutines of a program, so that their calls share commits.
 func Open(addresses []string, database string) (*sql.DB, error) {
 	nodes := make([]dqlite.NodeInfo, len(addresses))
 	for i, address := range addresses {
@@ -50,12 +51,22 @@ func Open(addresses []string, database string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sql.OpenDB(connector), nil
+	return sql.OpenDB(newPool(connector)), nil
 }
 
 // Call runs a SELECT of one value in a transaction, and returns the value once it has committed.
-// Give the call a request id: after a lost reply it is sent again.
+// Give the call a request id: after a lost reply it is sent again. Concurrent calls on one pool
+// share a transaction, but each gets its own answer and its own error.
 func Call(ctx context.Context, db *sql.DB, query string, args ...any) (string, error) {
+	if p, ours := db.Driver().(*pool); ours {
+		if answer, err := p.share(ctx, db, query, args); err != errGoAlone {
+			return answer, err
+		}
+	}
+	return callAlone(ctx, db, query, args)
+}
+
+func callAlone(ctx context.Context, db *sql.DB, query string, args []any) (string, error) {
 	var answer sql.NullString
 	var queryErr error
 	err := Transact(ctx, db, func(ctx context.Context, conn *sql.Conn) error {
@@ -90,23 +101,40 @@ type Work func(context.Context, *sql.Conn) error
 
 // Transact commits work, trying again while the lock is taken or the cluster has no leader.
 func Transact(ctx context.Context, db *sql.DB, work Work) error {
-	for pause := shortestPause; ; {
+	for failures := 0; ; failures++ {
 		err := attempt(ctx, db, work)
 		if err == nil || !isPassing(err) {
 			return err
 		}
 		select {
 		case <-ctx.Done():
-			return fmt.Errorf("gave up, and the call may have been applied: %w", err)
-		case <-time.After(time.Duration(rand.Int63n(int64(pause)))):
-		}
-		if pause < longestPause {
-			pause *= 2
+			return gaveUp(err)
+		case <-time.After(pause(failures)):
 		}
 	}
 }
 
+func gaveUp(cause error) error {
+	return fmt.Errorf("gave up, and the call may have been applied: %w", cause)
+}
+
+func pause(failures int) time.Duration {
+	longest := shortestPause
+	for ; failures > 0 && longest < longestPause; failures-- {
+		longest *= 2
+	}
+	return time.Duration(rand.Int63n(int64(longest)))
+}
+
 func attempt(ctx context.Context, db *sql.DB, work Work) error {
+	if p, ours := db.Driver().(*pool); ours {
+		select {
+		case p.turn <- struct{}{}:
+			defer func() { <-p.turn }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 	ctx, cancel := context.WithTimeout(ctx, AttemptTimeout)
 	defer cancel()
 	conn, err := db.Conn(ctx)
