@@ -72,27 +72,63 @@ static const char *old_version(void) {
   return "3.33.0";
 }
 
-static bool old_sqlite_is_refused(Fixture *fixture) {
-  if (sqlite3_auto_extension((void (*)(void))capture_api) != SQLITE_OK) return false;
+/* Gives the fixture a connection without the extension, to load it by hand with captured_api. */
+static void *start_unloaded(Fixture *fixture, sqlite3_loadext_entry *entry) {
+  if (sqlite3_auto_extension((void (*)(void))capture_api)) bail_out("cannot capture the API");
   sqlite3 *handle = open_database(":memory:", SQLITE_OPEN_READWRITE, NULL);
   sqlite3_reset_auto_extension();
-  captured_api.libversion_number = old_version_number;
-  captured_api.libversion = old_version;
-
   /* The library keeps the table it is given, so its other user goes first. */
-  bool closed = sqlite3_close(fixture->handle) == SQLITE_OK;
+  if (sqlite3_close(fixture->handle)) bail_out("cannot close");
   fixture->handle = handle;
   void *library = dlopen(fixture->library, RTLD_NOW);
-  sqlite3_loadext_entry entry = NULL;
-  if (library) *(void **)&entry = dlsym(library, "sqlite3_enroll_init");
-  if (!entry) bail_out("%s", dlerror());
+  if (library) *(void **)entry = dlsym(library, "sqlite3_enroll_init");
+  if (!*entry) bail_out("%s", dlerror());
+  return library;
+}
 
+static bool old_sqlite_is_refused(Fixture *fixture) {
+  sqlite3_loadext_entry entry = NULL;
+  void *library = start_unloaded(fixture, &entry);
+  sqlite3 *handle = fixture->handle;
+  captured_api.libversion_number = old_version_number;
+  captured_api.libversion = old_version;
   char *error = NULL;
   bool refused = entry(handle, &error, &captured_api) == SQLITE_ERROR && error &&
                  strstr(error, "3.34") && strstr(error, "3.33.0") &&
                  sqlite3_exec(handle, "SELECT enroll_version()", NULL, NULL, NULL) == SQLITE_ERROR;
   sqlite3_free(error);
-  return dlclose(library) == 0 && closed && refused;
+  return dlclose(library) == 0 && refused;
+}
+
+static long words_compared;
+
+static int count_comparison(const char *one, const char *other, int length) {
+  words_compared++;
+  return sqlite3_strnicmp(one, other, length);
+}
+
+/* How many words the extension compares while it inserts this many classes in one statement. */
+static long words_read(sqlite3 *handle, int classes) {
+  sqlite3_str *text = sqlite3_str_new(NULL);
+  sqlite3_str_appendall(text, "DELETE FROM lop; INSERT INTO seats(lop, capacity) VALUES ('A', 1)");
+  for (int i = 1; i < classes; i++) sqlite3_str_appendf(text, ", ('L%d', 1)", i);
+  char *sql = allocated(sqlite3_str_finish(text));
+  words_compared = 0;
+  execute(handle, sql);
+  sqlite3_free(sql);
+  return words_compared;
+}
+
+static bool text_is_read_once(Fixture *fixture) {
+  sqlite3_loadext_entry entry = NULL;
+  void *library = start_unloaded(fixture, &entry);
+  sqlite3 *handle = fixture->handle;
+  captured_api.strnicmp = count_comparison;
+  if (entry(handle, NULL, &captured_api)) bail_out("cannot load");
+  execute(handle, "SELECT enroll_init(); ATTACH ':memory:' AS other; BEGIN");
+  long few = words_read(handle, 100), many = words_read(handle, 400);
+  fixture->handle = NULL;
+  return sqlite3_close(handle) == SQLITE_OK && dlclose(library) == 0 && few > 100 && many < 5 * few;
 }
 
 static bool close_v2_leaves_no_lock(Fixture *fixture) {
@@ -217,6 +253,107 @@ static bool seats_counts_only_when_asked(Fixture *fixture) {
          work(handle, "SELECT enrolled FROM seats") > 5000;
 }
 
+/* Class A has one seat, which S1 has, and S2 to S4 wait for it. */
+static void queue_up(sqlite3 *handle) {
+  execute(handle, "SELECT enroll_init(); INSERT INTO seats(lop, capacity) VALUES ('A', 1);"
+                  "SELECT enroll_wait('A', 'S' || n) FROM numbers LIMIT 4");
+}
+
+#define ROSTER "SELECT sinh_vien FROM dangky WHERE lop = 'A'"
+
+/* A program's loop, which drops each student that the cursor gives. */
+static void drop_each(sqlite3_stmt *cursor, sqlite3_stmt *drop) {
+  while (sqlite3_step(cursor) == SQLITE_ROW) {
+    sqlite3_reset(drop);
+    sqlite3_bind_value(drop, 1, sqlite3_column_value(cursor, 0));
+    if (sqlite3_step(drop) != SQLITE_ROW) bail_out("%s", sqlite3_errmsg(sqlite3_db_handle(drop)));
+  }
+}
+
+/* The last call is never reset, and the third cursor may well have the address of the first. */
+static bool loop_spares_the_promoted(Fixture *fixture) {
+  sqlite3 *handle = fixture->handle;
+  queue_up(handle);
+  sqlite3_stmt *drop = prepare(handle, "SELECT unenroll('A', ?)"),
+               *cursor = prepare(handle, ROSTER);
+  drop_each(cursor, drop);
+  bool passed = gives(handle, ROSTER, "S2");
+  drop_each(cursor, drop);
+  passed &= gives(handle, ROSTER, "S3");
+  sqlite3_finalize(cursor);
+  cursor = prepare(handle, ROSTER);
+  drop_each(cursor, drop);
+  passed &= gives(handle, ROSTER, "S4");
+  sqlite3_finalize(cursor);
+  sqlite3_finalize(drop);
+  return passed;
+}
+
+static bool protection_ends_with_its_cursors(Fixture *fixture) {
+  sqlite3 *handle = fixture->handle;
+  queue_up(handle);
+  sqlite3_stmt *early = prepare(handle, "SELECT n FROM numbers"),
+               *late = prepare(handle, "SELECT n FROM numbers");
+  sqlite3_stmt *unreset = prepare(handle, "SELECT unenroll('A', 'S1')");
+  bool passed = steps_to(early, "1") && steps_to(unreset, "dropped") && steps_to(late, "1") &&
+                gives(handle, "SELECT unenroll('A', 'S2')", "not_enrolled");
+  sqlite3_finalize(early);
+  passed &= gives(handle, "SELECT unenroll('A', 'S2')", "dropped") &&
+            gives(handle, "SELECT unenroll('A', 'S3')", "not_enrolled");
+  sqlite3_finalize(late);
+  sqlite3_finalize(unreset);
+  return passed && gives(handle, "SELECT unenroll('A', 'S3')", "dropped");
+}
+
+static bool protection_covers_every_promotion(Fixture *fixture) {
+  sqlite3 *handle = fixture->handle;
+  queue_up(handle);
+  execute(handle, "SELECT enroll_config('rush', 1)");
+  sqlite3_stmt *cursor = prepare(handle, "VALUES (1), (2) UNION ALL SELECT 3");
+  bool passed = steps_to(cursor, "1") && gives(handle, "SELECT unenroll('A', 'S1')", "dropped");
+  execute(handle, "UPDATE seats SET capacity = 2 WHERE lop = 'A'");
+  passed &= gives(handle, "SELECT unenroll('A', 'S2')", "not_enrolled") &&
+            gives(handle, "SELECT enroll_swap('A', 'GT1', 'S3')", "not_enrolled");
+  /* A promotion that was rolled back leaves a waiter, who may leave. */
+  execute(handle, "BEGIN; UPDATE seats SET capacity = 3 WHERE lop = 'A'; ROLLBACK");
+  passed &= gives(handle, "SELECT unenroll('A', 'S4')", "dropped");
+  sqlite3_finalize(cursor);
+  return passed;
+}
+
+/* Unbound, this scans in the order of id. With the pattern it takes the other index, and sorts. */
+static bool bound_values_are_judged(Fixture *fixture) {
+  sqlite3 *handle = fixture->handle;
+  execute(handle, "CREATE TABLE pupil(id INTEGER PRIMARY KEY, name TEXT COLLATE NOCASE UNIQUE);"
+                  "INSERT INTO pupil VALUES (1, 'Bo'), (2, 'Ba')");
+  sqlite3_stmt *call =
+      prepare(handle, "SELECT enroll('GT1', id) FROM pupil WHERE name LIKE ? ORDER BY id LIMIT 1");
+  sqlite3_bind_text(call, 1, "B%", -1, SQLITE_STATIC);
+  bool passed =
+      sqlite3_step(call) == SQLITE_ERROR && strstr(sqlite3_errmsg(handle), "before it sorts");
+  sqlite3_reset(call);
+  sqlite3_bind_text(call, 1, "%a", -1, SQLITE_STATIC);
+  passed &= steps_to(call, "enrolled");
+  sqlite3_finalize(call);
+  return passed && committed_students(fixture, "1");
+}
+
+/* A paused statement that names the function does not vouch for a view, and a blob has no text. */
+static bool only_the_caller_is_judged(Fixture *fixture) {
+  sqlite3 *handle = fixture->handle;
+  execute(handle, "CREATE TABLE photo AS SELECT x'00' AS image;"
+                  "CREATE TEMP VIEW hidden AS SELECT enroll('GT1', 'SV02')");
+  sqlite3_blob *blob = NULL;
+  sqlite3_stmt *paused = prepare(handle, "SELECT enroll('GT1', 'SV01')");
+  bool passed = sqlite3_blob_open(handle, "main", "photo", "image", 1, 0, &blob) == SQLITE_OK &&
+                steps_to(paused, "enrolled") &&
+                sqlite3_exec(handle, "SELECT * FROM hidden", NULL, NULL, NULL) == SQLITE_ERROR &&
+                gives(handle, "SELECT enroll(ma, 'SV03') FROM lop", "enrolled");
+  execute(handle, "ATTACH ':memory:' AS other; UPDATE seats SET capacity = 7");
+  sqlite3_finalize(paused);
+  return sqlite3_blob_close(blob) == SQLITE_OK && passed && committed_students(fixture, "2");
+}
+
 static void run(const char *library, const char *name, bool (*test)(Fixture *)) {
   char *folder = scratch_create();
   Fixture fixture = {library, allocated(sqlite3_mprintf("%s/test.db", folder)), NULL};
@@ -248,5 +385,14 @@ int main(int argc, char **argv) {
   run(library, "seats answers = and IN from the index", seats_looks_classes_up);
   run(library, "seats counts a roster only for a column that needs it",
       seats_counts_only_when_asked);
+  run(library, "a statement's text is read once, not for each row", text_is_read_once);
+  run(library, "a loop over a roster spares the waiters it promotes", loop_spares_the_promoted);
+  run(library, "they are spared until the cursors that were open then have ended",
+      protection_ends_with_its_cursors);
+  run(library, "that holds in rush mode and for a raised capacity, but not after a rollback",
+      protection_covers_every_promotion);
+  run(library, "a statement is judged with its bound values", bound_values_are_judged);
+  run(library, "a paused call or an open blob does not confuse the judgement",
+      only_the_caller_is_judged);
   return tap_status();
 }

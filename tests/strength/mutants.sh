@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: mutants.sh FOLDER PATTERN [SUITE...]
-# Makes each break of breaks.txt whose name matches, alone, in a copy of the project in FOLDER, and
+# Makes each break of breaks*.txt whose name matches, alone, in a copy of the project in FOLDER, and
 # passes if one of the suites then fails. With no suite, it only checks that the breaks still apply.
 set -euo pipefail
 
@@ -80,6 +80,6 @@ while read -r file name && read -r minus old && read -r plus new; do
   cp "$copy/unbroken" "$copy/ext/$file"
   echo "$verdict - $name ($fate)"
   tried=$((tried + 1))
-done < <(grep -v '^#\|^$' tests/strength/breaks.txt)
+done < <(grep -hv '^#\|^$' tests/strength/breaks*.txt)
 echo "# $tried breaks, $failed not ok"
 ((tried > 0 && failed == 0))

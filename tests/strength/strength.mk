@@ -1,11 +1,11 @@
 # How strong the tests are. `make coverage` counts the lines and branches that they reach, and
-# `make mutants` checks that they notice each break in breaks.txt; BREAK='*hold*' picks by name.
+# `make mutants` checks that they notice each break in breaks*.txt; BREAK='*hold*' picks by name.
 
 BREAK ?= *
 COVERAGE_BUILD := $(BUILD)/coverage
 # Cheapest first.
-STRENGTH_SUITES := test-api test-slt test-sweep test-crash test-rush test-bats test-sim \
-  test-races-wal
+STRENGTH_SUITES := test-api test-slt test-statements test-sweep test-crash test-rush test-bats \
+  test-sim test-races-wal
 
 .PHONY: coverage mutants test-coverage test-breaks-apply
 FULL_SUITES += test-coverage test-breaks-apply
