@@ -12,6 +12,7 @@
 ** what they did before.
 */
 #include "db/guard.h"
+#include "db/host.h"
 #include "db/sync.h"
 #include "db/vtab.h"
 
@@ -92,6 +93,7 @@ const sqlite3_module *guard_module(void) {
 
 bool guard_journal_mode_is(Db *db, const char *mode) {
   sqlite3_stmt *row = db_query(db, "PRAGMA main.journal_mode", NULL);
+  if (!row) host_require_pragma(db, "journal_mode");
   bool same = row && sqlite3_stricmp(db_text(db, row, 0), mode) == 0;
   db_done(db, row);
   return same;

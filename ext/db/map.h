@@ -8,8 +8,13 @@
 #define uthash_malloc(size) arena_alloc(map->arena, size)
 #define uthash_free(memory, size) (void)0
 #define HASH_FUNCTION(key, length, hash) ((hash) = map_hash(key, length))
-#define HASH_KEYCMP(a, b, length) map_compare(map, a, b, length)
 #include <uthash.h>
+
+#ifndef HASH_KEYCMP
+#error "enroll needs uthash 2.1.0 or later: an older one cannot compare ids without regard to case"
+#endif
+#undef HASH_KEYCMP
+#define HASH_KEYCMP(a, b, length) map_compare(map, a, b, length)
 
 typedef struct MapNode {
   UT_hash_handle hh;

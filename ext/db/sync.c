@@ -9,6 +9,8 @@
 */
 #include "db/sync.h"
 
+#include "db/host.h"
+
 #ifndef _WIN32
 #include <errno.h>
 #include <fcntl.h>
@@ -16,12 +18,9 @@
 #endif
 
 SyncSettings sync_read_settings(Db *db) {
-  sqlite3_stmt *row = db_query(db, "PRAGMA main.synchronous", NULL);
-  /* An authorizer can hide the setting, and one sync too many is harmless. */
-  SyncSettings settings = {row ? (SyncLevel)sqlite3_column_int(row, 0) : SYNC_NORMAL, false};
-  db_done(db, row);
-  if (settings.level == SYNC_NORMAL) settings.fullfsync = db_integer(db, "PRAGMA fullfsync", NULL);
-  return settings;
+  /* Where a setting is hidden, one sync too many is harmless. */
+  SyncLevel level = (SyncLevel)host_read_pragma(db, "PRAGMA main.synchronous", SYNC_NORMAL);
+  return (SyncSettings){level, level == SYNC_NORMAL && host_read_pragma(db, "PRAGMA fullfsync", 1)};
 }
 
 #ifdef _WIN32

@@ -3,14 +3,25 @@
 
 #include "db/guard.h"
 #include "db/hash.h"
-#include "db/sql_text.h"
+#include "db/host.h"
 #include "enroll.h"
+#include "rush/host_code.h"
 #include "rush/queue.h"
 #include "store/draft.h"
 #include "store/schema.h"
 
+/* What host_read_pragma() gives for a setting that the authorizer hides. */
+enum { HIDDEN = -1 };
+
+/* QUEUE_ALONE stays so, and no other fingerprint becomes it. */
+static uint64_t mix_setting(Db *db, uint64_t fingerprint, const char *sql) {
+  if (fingerprint == QUEUE_ALONE) return QUEUE_ALONE;
+  i64 value = host_read_pragma(db, sql, HIDDEN);
+  return value == HIDDEN ? QUEUE_ALONE : hash_number(fingerprint, value) | 1ULL << 63;
+}
+
 static uint64_t mix_flags(Db *db, uint64_t fingerprint) {
-  static const char *const pragmas[] = {
+  static const char *const settings[] = {
       "PRAGMA foreign_keys",
       "PRAGMA recursive_triggers",
       "PRAGMA ignore_check_constraints",
@@ -22,32 +33,17 @@ static uint64_t mix_flags(Db *db, uint64_t fingerprint) {
       "SELECT 'a' LIKE 'A'",
       "SELECT strftime('%s', '2026-01-01', 'localtime') * 3 + strftime('%s', '2026-07-01', 'localtime')",
   };
-  for (int i = 0; i < COUNT_OF(pragmas); i++) {
-    fingerprint = hash_number(fingerprint, db_integer(db, pragmas[i], NULL));
+  static const int options[] = {SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW,
+                                SQLITE_DBCONFIG_DQS_DML};
+  for (int i = 0; i < COUNT_OF(options); i++) {
+    int on = 0;
+    db_check(db, sqlite3_db_config(db->handle, options[i], -1, &on));
+    fingerprint = hash_number(fingerprint, on);
   }
-  int triggers_fire = 0;
-  db_check(db, sqlite3_db_config(db->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, -1, &triggers_fire));
-  return hash_number(fingerprint, triggers_fire);
-}
-
-/* A function of the host's in a trigger, CHECK or DEFAULT may say who is calling. */
-static bool calls_the_host(Db *db, const char *schema) {
-  static const char sql[] =
-      "SELECT name FROM pragma_function_list"
-      " WHERE (NOT builtin AND name NOT IN ('enroll_validate', 'enroll_trim', 'enroll_rule_id'))"
-      " OR name IN ('changes', 'total_changes', 'last_insert_rowid')";
-  Arena arena;
-  arena_init(&arena, db, NULL, 0);
-  Map functions = {&arena, true, NULL};
-  for (sqlite3_stmt *row = db_query(db, sql, NULL); row; row = db_next(db, row)) {
-    map_intern(&functions, db_text(db, row, 0), sizeof(MapNode));
+  for (int i = 0; i < COUNT_OF(settings); i++) {
+    fingerprint = mix_setting(db, fingerprint, settings[i]);
   }
-  bool calls = sqlite3_strlike("%regexp%", schema, 0) == 0;
-  for (char name[ID_SIZE]; !calls && sql_next_call(&schema, name, sizeof name);) {
-    calls = map_find(&functions, name) != NULL;
-  }
-  arena_free(&arena);
-  return calls;
+  return fingerprint;
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
@@ -61,8 +57,8 @@ static uint64_t make_fingerprint(Ledger *ledger, const sqlite3_vfs *vfs) {
       db_query(db, "SELECT group_concat(sql, char(10)) FROM main.sqlite_master", NULL);
   const char *schema = row ? db_text(db, row, 0) : NULL;
   uint64_t fingerprint = QUEUE_ALONE;
-  /* SQLite gives no sign when the host adds a function that was lacking. */
-  if (schema && !calls_the_host(db, schema) && schema_writes_compile(&ledger->schema)) {
+  /* The writes fail to compile if a function is lacking, and SQLite gives no sign when it is added. */
+  if (schema && !host_code_is_used_by(db, schema) && schema_writes_compile(&ledger->schema)) {
     fingerprint = hash_text(hash_text(hash_text(HASH_START, ENROLL_VERSION), vfs->zName), schema);
     fingerprint = mix_flags(db, fingerprint);
   }
@@ -70,21 +66,14 @@ static uint64_t make_fingerprint(Ledger *ledger, const sqlite3_vfs *vfs) {
   return fingerprint;
 }
 
-static bool is_built_in(const IdColumn *column) {
-  return column->foldable || sqlite3_stricmp(column->collation, "RTRIM") == 0;
-}
-
 static void survey_connection(Survey *survey, Ledger *ledger) {
   Db *db = &ledger->db;
   const Schema *schema = &ledger->schema;
   sqlite3_vfs *vfs = db_vfs(db);
   survey->may_queue = vfs && schema->initialised && !schema->temp_triggers &&
-                      !db_integer(db, "PRAGMA query_only", NULL) &&
+                      !host_read_pragma(db, "PRAGMA query_only", true) &&
                       guard_journal_mode_is(db, "wal");
-  survey->fingerprint = QUEUE_ALONE;
-  if (survey->may_queue && is_built_in(&schema->class_id) && is_built_in(&schema->student_id)) {
-    survey->fingerprint = make_fingerprint(ledger, vfs);
-  }
+  survey->fingerprint = survey->may_queue ? make_fingerprint(ledger, vfs) : QUEUE_ALONE;
   /* Every call steps over the cached statements. The open draft keeps the schema's watcher. */
   cache_forget_idle(db);
 }
@@ -114,9 +103,7 @@ bool fingerprint_connection(Survey *survey, Ledger *ledger, uint64_t *fingerprin
     survey->generation = db->generation;
   }
   if (!survey->taken || !survey->may_queue) return false;
-  *fingerprint = survey->fingerprint;
-  if (*fingerprint != QUEUE_ALONE) {
-    *fingerprint = hash_number(*fingerprint, db_integer(db, "PRAGMA main.synchronous", NULL)) | 1;
-  }
+  /* Changing this one makes SQLite prepare nothing again, so it is read at every call. */
+  *fingerprint = mix_setting(db, survey->fingerprint, "PRAGMA main.synchronous");
   return !db->rc;
 }

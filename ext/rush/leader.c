@@ -2,6 +2,7 @@
 #include "rush/leader.h"
 
 #include "db/guard.h"
+#include "db/host.h"
 #include "engine/serve.h"
 #include "rush/receipt.h"
 #include "rush/segment.h"
@@ -76,7 +77,7 @@ static void serve_waiting_requests(Round *round, Draft *draft) {
 ** are less work. The pragma shows 0 if the host has a WAL hook, which setting it would replace.
 */
 static bool delay_checkpoint(Db *db) {
-  return db_integer(db, "PRAGMA wal_autocheckpoint", NULL) == USUAL_CHECKPOINT_PAGES &&
+  return host_read_pragma(db, "PRAGMA wal_autocheckpoint", 0) == USUAL_CHECKPOINT_PAGES &&
          sqlite3_wal_autocheckpoint(db->handle, RUSH_CHECKPOINT_PAGES) == SQLITE_OK;
 }
 

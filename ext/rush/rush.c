@@ -33,9 +33,9 @@ void rush_route(RushState *state, Ledger *ledger, const Request *request, Answer
   if (held == SQLITE_TXN_NONE && sqlite3_get_autocommit(db->handle)) {
     /* A preview takes a read lock, which a call that will queue anyway can do without. */
     bool previews_first = !(ledger->rush_setting && state->expects_success);
-    if (previews_first && engine_refuses_from_snapshot(ledger, request, answer)) return;
+    if (previews_first && preview_refuses(&state->isolation, ledger, request, answer)) return;
     if (may_queue && waiter_run(state, ledger, request, answer, previews_first)) return;
-    if (!previews_first && engine_refuses_from_snapshot(ledger, request, answer)) return;
+    if (!previews_first && preview_refuses(&state->isolation, ledger, request, answer)) return;
   }
   engine_change_under_lock(ledger, request, answer);
 }

@@ -3,13 +3,14 @@
 #define ENROLL_RUSH_H
 
 #include "rush/fingerprint.h"
-#include "store/request.h"
+#include "rush/preview.h"
 
 /* What a connection keeps between calls for rush mode. Starts zeroed. */
 typedef struct RushState {
   bool expects_success; /* the last queued call succeeded */
   int last_slot;        /* the one it had in the queue, which is probably still free */
   Survey survey;
+  Isolation isolation;
   struct Segment *segment;
 } RushState;
 

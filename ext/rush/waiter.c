@@ -6,8 +6,10 @@
 #include "rush/waiter.h"
 
 #include "db/guard.h"
+#include "db/host.h"
 #include "engine/locking.h"
 #include "rush/leader.h"
+#include "rush/preview.h"
 #include "rush/receipt.h"
 #include "rush/segment.h"
 #include "rush/wire.h"
@@ -21,6 +23,7 @@
 enum { TICK_MILLISECONDS = 20, LONGEST_TICK_MILLISECONDS = 500 };
 
 typedef struct RushCall {
+  RushState *state;
   Ledger *ledger;
   const Request *request;
   Answer *answer;
@@ -72,7 +75,7 @@ static bool give_up_if_refused(RushCall *call) {
   if (now >= call->next_preview) {
     call->previewed = true;
     call->next_preview = now + smaller(now - call->started, 2 * LONGEST_TICK_MILLISECONDS);
-    refused = engine_refuses_from_snapshot(call->ledger, call->request, call->answer);
+    refused = preview_refuses(&call->state->isolation, call->ledger, call->request, call->answer);
   }
   return (refused || db->rc) && give_up(call);
 }
@@ -103,7 +106,7 @@ static bool recover(RushCall *call) {
   bool claimed = queue_is_claimed(visit);
   if (!claimed && give_up_if_refused(call)) return true;
   set_lock_timeout(call, claimed ? TICK_MILLISECONDS : smaller(time_left(call), TICK_MILLISECONDS));
-  RoundEnd end = receipt_resolve(call->ledger, segment_id(call->leader.state->segment), visit);
+  RoundEnd end = receipt_resolve(call->ledger, segment_id(call->state->segment), visit);
   if (!db->rc) {
     queue_end_round(visit, end);
     return false;
@@ -147,19 +150,21 @@ bool waiter_run(RushState *state, Ledger *ledger, const Request *request, Answer
   uint64_t fingerprint = QUEUE_ALONE;
   if (db->rc || !fingerprint_connection(&state->survey, ledger, &fingerprint)) return false;
   /* With no timeout the caller does not wait, or waits by a busy handler of its own. */
-  i64 timeout = db_integer(db, "PRAGMA busy_timeout", NULL);
+  i64 timeout = host_read_pragma(db, "PRAGMA busy_timeout", 0);
   i64 now = monotonic_milliseconds();
   Queue *queue = timeout > 0 ? segment_queue(&state->segment, db->handle, (int)timeout / 16) : NULL;
   if (!queue) return false;
 
-  RushCall call = {.ledger = ledger,
-                   .request = request,
-                   .answer = answer,
-                   .visit.slot = state->last_slot,
-                   .leader = {state, ledger, &call.visit, request},
-                   .started = now,
-                   .deadline = now + timeout,
-                   .previewed = previewed};
+  RushCall call = {
+      .state = state,
+      .ledger = ledger,
+      .request = request,
+      .answer = answer,
+      .visit.slot = state->last_slot,
+      .leader = {.state = state, .ledger = ledger, .visit = &call.visit, .request = request},
+      .started = now,
+      .deadline = now + timeout,
+      .previewed = previewed};
   char bytes[QUEUE_REQUEST_MAX];
   size_t size = wire_pack_request(request, bytes);
   if (!queue_join(&call.visit, queue, size ? fingerprint : QUEUE_ALONE, bytes, size)) return false;

@@ -214,6 +214,38 @@ static void host_function(int which) {
   EXPECT_SQL(first, "SELECT group_concat(caller, ' ') FROM audit", "SV01 SV02 SV03");
 }
 
+static void say_who_by_operator(Client *client) {
+  EXPECT(sqlite3_create_function(client->handle, "glob", 2, SQLITE_UTF8, NULL, say_who, NULL,
+                                 NULL) == SQLITE_OK);
+}
+
+static const struct {
+  const char *name, *select;
+  bool shared;
+} views[] = {
+    {"a function of the host's", "SELECT who()", false},
+    {"an operator that the host has replaced", "SELECT 'a' GLOB 'b'", false},
+    {"a collation of the host's", "SELECT 'a' = 'b' COLLATE UNHYPHENATED", false},
+    {"a pragma's table", "SELECT * FROM pragma_database_list", false},
+    {"a table of the connection's own", "SELECT * FROM enroll_results", false},
+    {"only words that look like those", "SELECT 'who()' AS regexp_note, 1 AS who", true},
+};
+
+static void view_uses(int which) {
+  Client *clients[] = {client_start("SV01"), client_start("SV02")};
+  for (int i = 0; i < LENGTH(clients); i++) {
+    send_job(as_host(clients[i]), say_who_by_operator);
+    answer_of(clients[i]);
+  }
+  send_sql(clients[0], "CREATE VIEW debtors AS %s", views[which].select);
+  EXPECT_ANSWER(clients[0], "-");
+  take_lead(clients[0], NULL);
+  queue_up(clients[1], NULL);
+  resume(clients[0]);
+  for (int i = 0; i < LENGTH(clients); i++) EXPECT_ANSWER(clients[i], "enrolled");
+  EXPECT(clients[1]->passed[INSERTED] == !views[which].shared);
+}
+
 static void host_function_registered_late(int unused) {
   (void)unused;
   Client *clients[] = {client_start("SV01"), client_start("SV02"), client_start("SV03")};
@@ -254,6 +286,9 @@ void difference_stories(void) {
   story(too_long_for_a_slot, 0, "a request too long for a slot runs on its own connection");
   for (int i = 0; i < LENGTH(host_functions); i++)
     story(host_function, i, "the host's %s() in a trigger sees each caller", host_functions[i]);
+  for (int i = 0; i < LENGTH(views); i++)
+    story(view_uses, i, "calls %s a commit beside a view that uses %s",
+          views[i].shared ? "share" : "do not share", views[i].name);
   story(host_function_registered_late, 0, "a host function registered late sees each caller");
   story(trigger_created_meanwhile, 0, "a trigger created while calls wait sees each caller");
 }

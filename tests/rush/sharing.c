@@ -2,6 +2,7 @@
 #include "rush/stage.h"
 
 #include <glob.h>
+#include <sys/stat.h>
 
 static const char *const kinds[] = {"processes", "threads"};
 
@@ -178,6 +179,22 @@ static void no_background_thread(int unused) {
   EXPECT_ANSWER(leader, "enrolled");
 }
 
+/* The WAL starts at some 1,200 pages, and a checkpoint would copy them into the database. */
+static void checkpoints(int pages) {
+  Client *leader = client_start("SV01"), *follower = client_start("SV02");
+  struct stat database;
+  RUN(follower, "PRAGMA wal_autocheckpoint = 0; CREATE TABLE filler AS SELECT zeroblob(5e6)");
+  send_sql(leader, "PRAGMA wal_autocheckpoint = %d", pages);
+  answer_of(leader);
+  take_lead(leader, NULL);
+  queue_up(follower, NULL);
+  resume(leader);
+  EXPECT_ANSWER(leader, "enrolled");
+  EXPECT_ANSWER(follower, "enrolled");
+  EXPECT(stat(stage->database, &database) == 0 && (database.st_size > 5000000) == (pages != 1000));
+  EXPECT_SQL(leader, "PRAGMA wal_autocheckpoint", pages == 1000 ? "1000" : "999");
+}
+
 static void needs_wal(int unused) {
   (void)unused;
   Client *admin = client_start("admin");
@@ -209,5 +226,7 @@ void sharing_stories(void) {
   story(waiter_of_the_same_round, 0, "a seat freed in a round goes to a waiter of the same round");
   story(switched_on_and_off, 0, "open connections follow the setting");
   story(no_background_thread, 0, "a round starts no thread");
+  story(checkpoints, 1000, "a leader puts off the usual checkpoint, and restores the setting");
+  story(checkpoints, 999, "a leader keeps to a checkpoint setting that the host chose");
   story(needs_wal, 0, "without WAL the setting is refused and nothing is queued");
 }
