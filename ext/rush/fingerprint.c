@@ -66,7 +66,7 @@ static uint64_t make_fingerprint(Ledger *ledger, const sqlite3_vfs *vfs) {
   return fingerprint;
 }
 
-static void survey_connection(Survey *survey, Ledger *ledger) {
+static void survey_connection(ConnectionSurvey *survey, Ledger *ledger) {
   Db *db = &ledger->db;
   const Schema *schema = &ledger->schema;
   sqlite3_vfs *vfs = db_vfs(db);
@@ -89,7 +89,7 @@ static bool connection_has_changed(Db *db) {
   return changed;
 }
 
-bool fingerprint_connection(Survey *survey, Ledger *ledger, uint64_t *fingerprint) {
+bool fingerprint_connection(ConnectionSurvey *survey, Ledger *ledger, uint64_t *fingerprint) {
   Db *db = &ledger->db;
   if (ledger->clock_fixed || (schema_is_loaded(&ledger->schema) && !ledger->rush_setting))
     return false;

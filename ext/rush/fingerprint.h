@@ -5,17 +5,18 @@
 #include "store/ledger.h"
 
 /* What is known of a connection, until its flags or schema change. Starts zeroed. */
-typedef struct Survey {
+typedef struct ConnectionSurvey {
   bool taken;
   unsigned generation; /* of the schema that was surveyed */
   bool may_queue;
   uint64_t fingerprint;
-} Survey;
+} ConnectionSurvey;
 
 /*
 ** Whether this connection may queue now. If so, *fingerprint is equal between connections that
 ** would give a request the same result and durability, or is QUEUE_ALONE.
 */
-PRIVATE bool fingerprint_connection(Survey *survey, Ledger *ledger, uint64_t *fingerprint);
+PRIVATE bool fingerprint_connection(ConnectionSurvey *survey, Ledger *ledger,
+                                    uint64_t *fingerprint);
 
 #endif

@@ -9,7 +9,7 @@
 typedef struct RushState {
   bool expects_success; /* the last queued call succeeded */
   int last_slot;        /* the one it had in the queue, which is probably still free */
-  Survey survey;
+  ConnectionSurvey survey;
   Isolation isolation;
   struct Segment *segment;
 } RushState;

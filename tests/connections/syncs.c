@@ -36,9 +36,9 @@ static int on_disk(Operation operation, const char *path) {
 }
 
 /* Takes the place of the C library's, for files that SQLite has closed. */
-int fsync(int file) {
+int fsync(int fd) {
   struct stat status;
-  if (fstat(file, &status) != 0) bail_out("synced a closed file");
+  if (fstat(fd, &status) != 0) bail_out("synced a closed file");
   errno = EIO;
   return note_sync(S_ISDIR(status.st_mode) ? 'f' : 'j') ? 0 : -1;
 }

@@ -65,10 +65,10 @@ static int on_disk(Operation operation, const char *path) {
 }
 
 /* Takes the place of the C library's. Only the extension calls it, on the database's folder. */
-int fsync(int file) {
+int fsync(int fd) {
   char journal[sizeof race.path + sizeof "-journal"];
   struct stat status;
-  if (fstat(file, &status) != 0 || !S_ISDIR(status.st_mode)) bail_out("synced a file directly");
+  if (fstat(fd, &status) != 0 || !S_ISDIR(status.st_mode)) bail_out("synced a file directly");
   snprintf(journal, sizeof journal, "%s-journal", race.path);
   errno = EIO;
   return on_disk(DISK_SYNC_DELETE, journal) ? -1 : 0;
