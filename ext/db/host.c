@@ -4,7 +4,7 @@
 #include "db/token.h"
 
 /* For sqlite3_txn_state(). */
-enum { OLDEST_SQLITE = 3034000 };
+enum { OLDEST_SQLITE_VERSION = 3034000 };
 
 /* SQLITE_DBCONFIG_ENABLE_COMMENTS, which headers before 3.49 lack. */
 enum { DBCONFIG_COMMENTS = 1022 };
@@ -15,7 +15,7 @@ enum { DBCONFIG_COMMENTS = 1022 };
 
 bool host_adopt(const sqlite3_api_routines *api, char **error) {
   (void)api;
-  if (sqlite3_libversion_number() >= OLDEST_SQLITE) return true;
+  if (sqlite3_libversion_number() >= OLDEST_SQLITE_VERSION) return true;
   if (error) *error = sqlite3_mprintf(TOO_OLD, sqlite3_libversion());
   return false;
 }
@@ -24,7 +24,7 @@ bool host_adopt(const sqlite3_api_routines *api, char **error) {
 
 /* Every sqlite3_…() of ours goes through the one sqlite3_api, so until it is set, ask `api`. */
 bool host_adopt(const sqlite3_api_routines *api, char **error) {
-  if (api->libversion_number() < OLDEST_SQLITE) {
+  if (api->libversion_number() < OLDEST_SQLITE_VERSION) {
     if (error) *error = api->mprintf(TOO_OLD, api->libversion());
     return false;
   }

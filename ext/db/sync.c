@@ -56,17 +56,17 @@ static int sync_closed_journal(const char *journal, SyncLevel level) {
 
 #endif
 
-int sync_last_commit(sqlite3 *handle, SyncSettings settings) {
+int sync_last_commit(sqlite3 *handle, SyncSettings pragmas) {
   const char *database = sqlite3_db_filename(handle, "main");
   bool is_a_file = database && *database;
-  if (!is_a_file || settings.level == SYNC_OFF || settings.level == SYNC_EXTRA) return SQLITE_OK;
+  if (!is_a_file || pragmas.level == SYNC_OFF || pragmas.level == SYNC_EXTRA) return SQLITE_OK;
   sqlite3_file *journal = NULL;
   int rc = sqlite3_file_control(handle, NULL, SQLITE_FCNTL_JOURNAL_POINTER, &journal);
   if (rc != SQLITE_OK) return rc;
   if (!journal || !journal->pMethods) {
-    return sync_closed_journal(sqlite3_filename_journal(database), settings.level);
+    return sync_closed_journal(sqlite3_filename_journal(database), pragmas.level);
   }
-  if (settings.level == SYNC_FULL) return SQLITE_OK;
+  if (pragmas.level == SYNC_FULL) return SQLITE_OK;
   return journal->pMethods->xSync(journal,
-                                  settings.fullfsync ? SQLITE_SYNC_FULL : SQLITE_SYNC_NORMAL);
+                                  pragmas.fullfsync ? SQLITE_SYNC_FULL : SQLITE_SYNC_NORMAL);
 }

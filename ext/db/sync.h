@@ -15,6 +15,6 @@ typedef struct SyncSettings {
 PRIVATE SyncSettings sync_read_settings(Db *db);
 
 /* Syncs what SQLite's last commit did not. Runs no SQL, and returns an SQLite result code. */
-PRIVATE int sync_last_commit(sqlite3 *handle, SyncSettings settings);
+PRIVATE int sync_last_commit(sqlite3 *handle, SyncSettings pragmas);
 
 #endif

@@ -21,7 +21,7 @@ static uint64_t mix_setting(Db *db, uint64_t fingerprint, const char *sql) {
 }
 
 static uint64_t mix_flags(Db *db, uint64_t fingerprint) {
-  static const char *const settings[] = {
+  static const char *const queries[] = {
       "PRAGMA foreign_keys",
       "PRAGMA recursive_triggers",
       "PRAGMA ignore_check_constraints",
@@ -40,8 +40,8 @@ static uint64_t mix_flags(Db *db, uint64_t fingerprint) {
     db_check(db, sqlite3_db_config(db->handle, options[i], -1, &on));
     fingerprint = hash_number(fingerprint, on);
   }
-  for (int i = 0; i < COUNT_OF(settings); i++) {
-    fingerprint = mix_setting(db, fingerprint, settings[i]);
+  for (int i = 0; i < COUNT_OF(queries); i++) {
+    fingerprint = mix_setting(db, fingerprint, queries[i]);
   }
   return fingerprint;
 }

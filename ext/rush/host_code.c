@@ -14,33 +14,32 @@ typedef struct HostNames {
   Map functions, tables;
 } HostNames;
 
-static bool is_one_of(const char *name, const char *const *names) {
+static bool name_is_among(const char *name, const char *const *names) {
   while (*names && sqlite3_stricmp(name, *names) != 0) names++;
   return *names;
 }
 
 /* False if this SQLite was built without the pragma, or its authorizer hides it. */
-static bool list_functions(Db *db, Map *functions) {
+static bool list_functions(Db *db, Map *names) {
   enum { NAME, IS_BUILT_IN };
   /* Ours that give the same on every connection that may queue. */
   static const char *const alike[] = {
       "enroll_validate", "enroll_problem", "enroll_trim",  "enroll_rule_id",
       "enroll_parse",    "enroll_message", "enroll_clock", NULL};
   static const char *const unlike[] = {"changes", "total_changes", "last_insert_rowid", NULL};
-  for (const char *const *name = unlike; *name; name++)
-    map_intern(functions, *name, sizeof(MapNode));
+  for (const char *const *name = unlike; *name; name++) map_intern(names, *name, sizeof(MapNode));
   sqlite3_stmt *row = db_query(db, "PRAGMA function_list", NULL);
   bool listed = row;
   for (; row; row = db_next(db, row)) {
     const char *name = sqlite3_column_int(row, IS_BUILT_IN) ? NULL : db_text(db, row, NAME);
     /* SQLite's JSON functions count as built in only from 3.38. */
     if (name && sqlite3_libversion_number() < 3038000 && !strncmp(name, "json", 4)) continue;
-    if (name && !is_one_of(name, alike)) map_intern(functions, name, sizeof(MapNode));
+    if (name && !name_is_among(name, alike)) map_intern(names, name, sizeof(MapNode));
   }
   return listed;
 }
 
-static bool list_tables(Db *db, Map *tables) {
+static bool list_tables(Db *db, Map *names) {
   /* These show only their arguments, or what the database holds. */
   static const char *const alike[] = {
       "seats", "json_each", "json_tree", "generate_series", "fts3", "fts4", "fts5", "rtree", NULL};
@@ -48,7 +47,7 @@ static bool list_tables(Db *db, Map *tables) {
   bool listed = row;
   for (; row; row = db_next(db, row)) {
     const char *name = db_text(db, row, 0);
-    if (name && !is_one_of(name, alike)) map_intern(tables, name, sizeof(MapNode));
+    if (name && !name_is_among(name, alike)) map_intern(names, name, sizeof(MapNode));
   }
   return listed;
 }

@@ -60,14 +60,14 @@ static bool take_answer(RushCall *call) {
 }
 
 /* Ends the call with the connection's error or the answer it has, unless it has been claimed. */
-static bool give_up(RushCall *call) {
+static bool try_to_withdraw(RushCall *call) {
   if (queue_withdraw(&call->visit)) return true;
   db_clear_error(&call->ledger->db);
   return false;
 }
 
 /* Reads the database each time the wait has doubled. Any statement notices an interrupt. */
-static bool give_up_if_refused(RushCall *call) {
+static bool withdraw_if_refused(RushCall *call) {
   Db *db = &call->ledger->db;
   i64 now = monotonic_milliseconds();
   bool refused = false;
@@ -77,11 +77,11 @@ static bool give_up_if_refused(RushCall *call) {
     call->next_preview = now + smaller(now - call->started, 2 * LONGEST_TICK_MILLISECONDS);
     refused = preview_refuses(&call->state->isolation, call->ledger, call->request, call->answer);
   }
-  return (refused || db->rc) && give_up(call);
+  return (refused || db->rc) && try_to_withdraw(call);
 }
 
 /* The lock is awaited a tick at a time, so that the others can see that the leader is not stalled. */
-static bool lead(RushCall *call) {
+static bool lead_round(RushCall *call) {
   Db *db = &call->ledger->db;
   /* While the lock is free, deciding under it is quicker than a preview. */
   set_lock_timeout(call, call->previewed ? smaller(time_left(call), TICK_MILLISECONDS) : 0);
@@ -93,18 +93,18 @@ static bool lead(RushCall *call) {
   }
   if (failed_as_busy(db) && (time_left(call) > 0 || !call->previewed)) {
     db_clear_error(db);
-    return give_up_if_refused(call);
+    return withdraw_if_refused(call);
   }
-  if (!call->leader.others || db->rc == SQLITE_INTERRUPT) return give_up(call);
+  if (!call->leader.others || db->rc == SQLITE_INTERRUPT) return try_to_withdraw(call);
   db_clear_error(db);
   return false;
 }
 
-static bool recover(RushCall *call) {
+static bool recover_round(RushCall *call) {
   Db *db = &call->ledger->db;
   Visit *visit = &call->visit;
   bool claimed = queue_is_claimed(visit);
-  if (!claimed && give_up_if_refused(call)) return true;
+  if (!claimed && withdraw_if_refused(call)) return true;
   set_lock_timeout(call, claimed ? TICK_MILLISECONDS : smaller(time_left(call), TICK_MILLISECONDS));
   RoundEnd end = receipt_resolve(call->ledger, segment_id(call->state->segment), visit);
   if (!db->rc) {
@@ -113,7 +113,7 @@ static bool recover(RushCall *call) {
   }
   /* "Busy" promises that nothing was applied, so a caller in the doubtful round must wait on. */
   if (failed_as_busy(db)) {
-    if (time_left(call) <= 0) return give_up(call);
+    if (time_left(call) <= 0) return try_to_withdraw(call);
     db_clear_error(db);
     return false;
   }
@@ -124,7 +124,7 @@ static bool recover(RushCall *call) {
 static bool look_around(RushCall *call) {
   queue_pass_stalled(&call->visit);
   if (queue_is_claimed(&call->visit)) return false;
-  if (time_left(call) > 0) return give_up_if_refused(call);
+  if (time_left(call) > 0) return withdraw_if_refused(call);
   if (!queue_withdraw(&call->visit)) return false;
   /* The lock may be free after all. If not, SQLite supplies the busy error. */
   set_lock_timeout(call, 0);
@@ -139,7 +139,7 @@ static bool take_turn(RushCall *call) {
   Turn turn = queue_await(visit, left > 0 ? smaller(left, tick) : TICK_MILLISECONDS);
   if (turn == TURN_ANSWERED) return take_answer(call);
   if (turn == TURN_WAITED) return look_around(call);
-  bool over = turn == TURN_LEAD ? lead(call) : recover(call);
+  bool over = turn == TURN_LEAD ? lead_round(call) : recover_round(call);
   queue_step_down(visit);
   return over;
 }

@@ -222,12 +222,35 @@ static void leader_dies_before_its_own_sync(int unused) {
   EXPECT(follower->passed[SYNCED] == 1 && follower->passed[INSERTED] == 0);
 }
 
+/* Its transaction is in the WAL, where recovery could find it, so "busy" might be a lie. */
+static void commit_fails_at_its_sync(int unused) {
+  (void)unused;
+  Client *leader = client_start("SV01"), *follower = client_start("SV02");
+  Client *writer = client_start("writer");
+  RUN(writer, "SELECT enroll('B', 'SV00')");
+  leader->failing_syncs = 1;
+  take_lead(leader, NULL);
+  queue_and_stop(follower, "PRAGMA busy_timeout = 1; SELECT enroll('A', 'SV02')");
+  advance_to(leader, STEPPING_DOWN, 1);
+  RUN(writer, "BEGIN IMMEDIATE");
+  resume(leader);
+  resume(follower);
+  expect_still_waiting(follower);
+  RUN(writer, "ROLLBACK");
+  EXPECT_ANSWER(leader, "enrolled");
+  bool seated = !sqlite3_strglob("enrolled", answer_of(follower));
+  if (!seated) EXPECT_ANSWER(follower, "!SQLITE_BUSY *");
+  EXPECT_SQL(writer, "SELECT count(*) FROM dangky WHERE sinh_vien = 'SV02'", seated ? "1" : "0");
+}
+
 void death_stories(void) {
   story(leader_dies_before_the_lock, 0, "the leader is killed before it has the write lock");
   for (int i = 0; i < LENGTH(steps); i++)
     story(leader_dies, i, "the leader is killed %s", steps[i].name);
   story(leader_dies_after_an_earlier_round, 0, "an earlier round's receipt proves no later round");
   story(leader_dies_before_its_own_sync, 0, "under NORMAL a survivor syncs a dead leader's commit");
+  story(commit_fails_at_its_sync, 0,
+        "a follower in a commit that failed is not told busy too soon");
   story(follower_dies_unclaimed, 0, "a follower killed while waiting is not served");
   story(follower_dies_claimed, COMMITTING, "a follower is killed once claimed");
   story(follower_dies_claimed, STEPPING_DOWN, "a follower is killed once answered");
