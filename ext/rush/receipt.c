@@ -53,8 +53,8 @@ RoundEnd receipt_resolve(Ledger *ledger, i64 queue_id, const Visit *visit) {
   if (!doubt.committed) guard_run(&ledger->db, fence_round, &doubt);
   if (!doubt.committed) return ROUND_FAILED;
   /* Under synchronous=NORMAL the leader may have died between its commit and its sync. */
-  SyncSettings full = {SYNC_NORMAL, true};
-  return sync_last_commit(ledger->db.handle, sync) ? ROUND_UNSYNCED : ROUND_COMMITTED;
+  SyncSettings unsynced = {SYNC_NORMAL, true};
+  return sync_last_commit(ledger->db.handle, unsynced) ? ROUND_UNSYNCED : ROUND_COMMITTED;
 }
 
 #endif
