@@ -37,7 +37,7 @@ $(BUILD)/ext/%.o: ext/%.c | $(EMBEDDED)
 	@mkdir -p $(@D)
 	$(CC) $(EXT_FLAGS) -fPIC -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
-$(EMBEDDED): ext/embed.sh $(sort $(wildcard sql/schema/*.sql))
+$(EMBEDDED): ext/embed.sh $(filter-out %/base.sql,$(sort $(wildcard sql/schema/*.sql)))
 	@mkdir -p $(@D)
 	$^ > $@
 

@@ -3,6 +3,7 @@
 #include "api/arguments.h"
 #include "api/functions.h"
 #include "api/results.h"
+#include "api/roster.h"
 #include "api/seats.h"
 #include "api/temp_view.h"
 #include "db/feed.h"
@@ -30,12 +31,16 @@ static const Function functions[] = {
     SEATS("enroll_hold", 3, VERB_HOLD, {"lop", argument_add}, {"sv", argument_student},
           {"seconds", argument_seconds}),
     SEATS("enroll_wait", 2, VERB_WAIT, {"lop", argument_add}, {"sv", argument_student}),
+    SEATS("enroll_override", 5, VERB_OVERRIDE, {"drop_json", argument_drop_list},
+          {"add_json", argument_add_list}, {"sv", argument_student}, {"rules_json", argument_rules},
+          {"reason", argument_reason}),
     {"enroll_can", 2, 2, READS, sql_enroll_can, NULL},
     {"enroll_detail", 0, 0, READS, sql_enroll_detail, NULL},
-    {"enroll_message", 2, 2, PURE, sql_enroll_message, NULL},
-    {"enroll_init", 0, 0, WRITES, sql_enroll_init, NULL},
+    {"enroll_message", 2, 3, PURE, sql_enroll_message, NULL},
+    {"enroll_init", 0, 1, WRITES, sql_enroll_init, NULL},
     {"enroll_batch", 1, 2, WRITES, sql_enroll_batch, NULL},
     {"enroll_cancel", 1, 1, WRITES, sql_enroll_cancel, NULL},
+    {"enroll_merge", 2, 2, WRITES, sql_enroll_merge, NULL},
     {"enroll_sweep", 0, 0, WRITES, sql_enroll_sweep, NULL},
     {"enroll_check", 0, 0, READS, sql_enroll_check, NULL},
     {"enroll_repair", 0, 0, WRITES, sql_enroll_repair, NULL},
@@ -43,6 +48,8 @@ static const Function functions[] = {
     {"enroll_config", 2, 2, WRITES, sql_enroll_config, NULL},
     {"enroll_clock", 0, 0, READS, sql_enroll_clock, NULL},
     {"enroll_clock", 1, 1, SETS, sql_enroll_clock, NULL},
+    {"enroll_actor", 0, 0, READS, sql_enroll_actor, NULL},
+    {"enroll_actor", 1, 1, SETS, sql_enroll_actor, NULL},
     {"enroll_parse", 2, 2, PURE, sql_enroll_parse, NULL},
     {"enroll_problem", 1, 1 + FIELDS_MAX, PURE, sql_enroll_problem, NULL},
     {"enroll_validate", 3, 1 + FIELDS_MAX, PURE, sql_enroll_validate, NULL},
@@ -66,7 +73,7 @@ static const struct {
 } virtual_tables[] = {
     {"seats", seats_module},        {"enroll_results", results_module},
     {"enroll_guard", guard_module}, {"enroll_anchor", anchor_module},
-    {"enroll_feed", feed_module},
+    {"enroll_feed", feed_module},   {"enroll_roster", roster_module},
 };
 
 /* One allocation, freed when SQLite has dropped the last thing registered with it. */

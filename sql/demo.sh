@@ -14,8 +14,8 @@ shell() {
 }
 
 ask_for_seat() {
-  shell "SELECT '  $1: ' || outcome || ' (' || enroll_message(outcome, 'vi') || ')'
-         FROM (SELECT enroll('CTDL', '$1') AS outcome LIMIT 1)"
+  shell "SELECT '  $1: ' || enroll('CTDL', '$1') || ' ('
+         || enroll_message(json_extract(enroll_detail(), '\$.outcome'), 'vi') || ')'"
 }
 
 cat "$here/schema/base.sql" "$here/sample.sql" | shell

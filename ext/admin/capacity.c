@@ -1,34 +1,34 @@
-/* What a DBA does to classes: adding, resizing, removing and cancelling them. */
+/* What a DBA does to one class: adding, resizing, renaming, removing and cancelling it. */
 #include "admin/capacity.h"
 
 #include "engine/locking.h"
 #include "engine/settle.h"
 #include "engine/waitlist.h"
+#include "store/claims.h"
+#include "store/class_rows.h"
+#include "store/log.h"
 
 typedef struct ClassEdit {
-  const char *code;
+  const char *code, *new_code;
   i64 capacity;
   IfExists if_exists;
   i64 affected;
 } ClassEdit;
 
-static Class *require_class(Draft *draft, const char *code) {
-  Class *lop = class_find(draft, code, NULL);
-  if (!lop) db_fail(draft->db, SQLITE_ERROR, "there is no class %Q in lop", code);
-  return lop;
-}
-
-static void set_capacity(Draft *draft, Class *lop, i64 capacity) {
-  if (capacity == lop->capacity) return;
+void capacity_set(Draft *draft, Class *lop, i64 capacity, bool cancelled) {
+  if (capacity == lop->capacity && cancelled == lop->cancelled) return;
+  log_event(draft, EVENT_CAPACITY, lop, NULL,
+            arena_printf(&draft->arena, "%lld -> %lld%s", lop->capacity, capacity,
+                         cancelled ? ", cancelled" : ""));
   class_adjust(draft, lop, capacity - lop->capacity, 0, 0);
-  draft_log(draft, "capacity", lop, NULL, NULL);
+  lop->cancelled = cancelled;
+  class_touch_row(draft, lop);
 }
 
 static void resize_class(Draft *draft, void *argument) {
   const ClassEdit *edit = argument;
-  Class *lop = require_class(draft, edit->code);
+  Class *lop = class_require(draft, edit->code);
   if (!lop) return;
-  class_count_if_unrecorded(draft, lop);
   if (edit->capacity < lop->enrolled && !draft->initialised) {
     db_fail(draft->db, SQLITE_ERROR,
             "class %Q has %lld enrolled; a capacity below that needs the enroll_* tables, so run "
@@ -37,77 +37,82 @@ static void resize_class(Draft *draft, void *argument) {
   }
   settle_later(draft, lop);
   settle_now(draft);
-  set_capacity(draft, lop, edit->capacity);
+  capacity_set(draft, lop, edit->capacity, false);
   settle_later(draft, lop);
 }
 
 static void add_class(Draft *draft, void *argument) {
   const ClassEdit *edit = argument;
-  Db *db = draft->db;
   if (class_find(draft, edit->code, NULL)) {
     if (edit->if_exists == IF_EXISTS_RESIZE) resize_class(draft, argument);
     if (edit->if_exists != IF_EXISTS_FAIL) return;
-    db_fail(db, SQLITE_CONSTRAINT_PRIMARYKEY,
+    db_fail(draft->db, SQLITE_CONSTRAINT_PRIMARYKEY,
             "class %Q already exists; use UPDATE or INSERT OR REPLACE to set its capacity",
             edit->code);
   }
-  /* Seats left behind by an earlier class of this code count against the new one. */
-  i64 con_lai = larger(0, edit->capacity - class_count_roster(db, edit->code));
-  db_write_exactly(db, 1, "lop", "INSERT {or_fail} INTO main.lop(ma, con_lai) VALUES(?1, ?2)",
-                   PARAMS(as_text(edit->code), as_integer(con_lai)));
-  Class *lop = draft->initialised ? require_class(draft, edit->code) : NULL;
+  class_row_insert(draft, edit->code, edit->capacity);
+  if (!draft->initialised) return;
+  /* The new class has changed the stamp. */
+  draft_restart(draft, edit->code, NULL);
+  Class *lop = class_require(draft, edit->code);
   if (!lop) return;
   class_adjust(draft, lop, edit->capacity - lop->capacity, 0, 0);
-  draft_log(draft, "capacity", lop, NULL, NULL);
+  log_event(draft, EVENT_CAPACITY, lop, NULL,
+            arena_printf(&draft->arena, "none -> %lld", edit->capacity));
   settle_later(draft, lop);
+}
+
+static void rename_class(Draft *draft, void *argument) {
+  const ClassEdit *edit = argument;
+  Class *lop = class_require(draft, edit->code),
+        *namesake = class_find(draft, edit->new_code, NULL);
+  if (!lop) return;
+  if (namesake != lop && (namesake || class_count_roster(draft->db, edit->new_code))) {
+    db_fail(draft->db, SQLITE_CONSTRAINT_PRIMARYKEY, "class %Q already %s", edit->new_code,
+            namesake ? "exists; enroll_merge() moves students into it"
+                     : "has seats, though it does not exist; see enroll_check()");
+  }
+  draft_write(draft);
+  class_row_rename(draft, edit->code, edit->new_code);
+  draft_restart(draft, edit->new_code, NULL);
+  lop = class_require(draft, edit->new_code);
+  if (lop)
+    log_event(draft, EVENT_RENAMED, lop, NULL,
+              arena_printf(&draft->arena, "%s -> %s", edit->code, class_code(lop)));
 }
 
 static void remove_class(Draft *draft, void *argument) {
   const ClassEdit *edit = argument;
-  Class *lop = require_class(draft, edit->code);
+  Class *lop = class_require(draft, edit->code);
   if (!lop) return;
-  class_count_if_unrecorded(draft, lop);
   settle_expiries(draft, lop);
   if (lop->enrolled || lop->held || lop->waiting) {
     db_fail(draft->db, SQLITE_CONSTRAINT,
             "class %Q has %lld enrolled, %lld holding and %lld waiting; run enroll_cancel() first",
             class_code(lop), lop->enrolled, lop->held, lop->waiting);
   }
-  draft_log(draft, "removed", lop, NULL, NULL);
+  log_event(draft, EVENT_REMOVED, lop, NULL, NULL);
   draft_restart(draft, NULL, NULL);
-  db_write_exactly(draft->db, 1, "lop", "DELETE FROM main.lop WHERE ma = ?1",
-                   PARAMS(as_text(edit->code)));
-}
-
-static void load_claimants(Draft *draft, const Class *lop) {
-  static const char sql[] =
-      "SELECT sinh_vien FROM main.enroll_claim WHERE lop = ?1 AND expires_at IS NOT NULL UNION ALL"
-      " SELECT sinh_vien FROM main.enroll_claim WHERE lop = ?1 AND ticket IS NOT NULL";
-  if (!draft->has_claims) return;
-  Db *db = draft->db;
-  for (sqlite3_stmt *row = db_query(db, sql, PARAMS(as_text(class_code(lop)))); row;
-       row = db_next(db, row)) {
-    student_find(draft, db_text(db, row, 0));
-  }
+  class_row_delete(draft, edit->code);
 }
 
 /* Nobody is promoted first: that could move a waiter out of a class that is going ahead. */
 static void cancel_class(Draft *draft, void *argument) {
   ClassEdit *edit = argument;
-  Class *lop = require_class(draft, edit->code);
+  Class *lop = class_require(draft, edit->code);
+  edit->affected = 0;
   if (!lop) return;
-  class_count_if_unrecorded(draft, lop);
   settle_expiries(draft, lop);
   student_load_roster(draft, lop, INT64_MAX);
-  load_claimants(draft, lop);
-  /* At once, so that rows which no id could name go too. */
-  db_write_exactly(draft->db, (int)lop->enrolled, "dangky",
-                   "DELETE FROM main.dangky WHERE lop = ?1 COLLATE {class_collation}",
-                   PARAMS(as_text(class_code(lop))));
+  claims_load_all(draft, lop);
+  class_rows_delete_roster(draft, lop);
   for (Student *student = map_first(&draft->students); student; student = map_next(student)) {
     Place *place = place_find(draft, lop, student);
     if (!place || !(place->seated || place->expires_at || place->ticket)) continue;
-    place_log(draft, place, "cancelled", NULL);
+    place_log(draft, place, EVENT_CANCELLED,
+              place->seated       ? "seat"
+              : place->expires_at ? "hold"
+                                  : "wait");
     place_clear(draft, place);
     place->was_seated = false;
     waitlist_reconsider(draft, student);
@@ -115,11 +120,17 @@ static void cancel_class(Draft *draft, void *argument) {
   }
   edit->affected += lop->enrolled;
   class_adjust(draft, lop, 0, -lop->enrolled, 0);
-  set_capacity(draft, lop, 0);
+  capacity_set(draft, lop, 0, true);
+  settle_later(draft, lop);
 }
 
 void admin_add_class(Ledger *ledger, const char *code, i64 capacity, IfExists if_exists) {
-  engine_transact(ledger, add_class, &(ClassEdit){code, capacity, if_exists, 0});
+  engine_transact(ledger, add_class,
+                  &(ClassEdit){.code = code, .capacity = capacity, .if_exists = if_exists});
+}
+
+void admin_rename_class(Ledger *ledger, const char *code, const char *new_code) {
+  engine_transact(ledger, rename_class, &(ClassEdit){.code = code, .new_code = new_code});
 }
 
 void admin_resize_class(Ledger *ledger, const char *code, i64 capacity) {

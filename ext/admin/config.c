@@ -1,26 +1,9 @@
-/* The settings, which are columns of enroll_state. */
+/* enroll_config(): checks a new value, and reads or writes the setting. */
 #include "admin/config.h"
 
 #include "db/guard.h"
 #include "engine/locking.h"
-
-typedef struct Setting {
-  const char *key;
-  FieldType type;
-  const char *read_sql, *write_sql;
-} Setting;
-
-#define SETTING(key, type, stored)                                                                 \
-  {                                                                                                \
-    key, type, "SELECT " key " FROM main.enroll_state",                                            \
-        "UPDATE main.enroll_state SET " key " = " stored ", stamp = random()"                      \
-  }
-
-static const Setting settings[] = {
-    SETTING("offer_seconds", FIELD_COUNT, "?1"),
-    SETTING("max_credits", FIELD_CREDITS, "?1 / 1e6"),
-    SETTING("rush", FIELD_FLAG, "coalesce(?1, 0)"),
-};
+#include "store/settings.h"
 
 typedef struct SettingAccess {
   const Setting *setting;
@@ -30,14 +13,9 @@ typedef struct SettingAccess {
 
 static void access_setting(Draft *draft, void *argument) {
   SettingAccess *access = argument;
-  Db *db = draft->db;
   if (!draft_require_init(draft, "a setting")) return;
-  if (access->new_value.type) {
-    db_write_exactly(db, 1, "enroll_state", access->setting->write_sql, PARAMS(access->new_value));
-  }
-  sqlite3_stmt *row = db_query(db, access->setting->read_sql, NULL);
-  if (row && !(access->value = sqlite3_value_dup(sqlite3_column_value(row, 0)))) db_fail_memory(db);
-  db_done(db, row);
+  if (access->new_value.type) setting_write(draft, access->setting, access->new_value);
+  access->value = setting_read(draft, access->setting);
 }
 
 static void require_room_for_rush(Db *db) {
@@ -63,14 +41,9 @@ static Param read_new_value(Db *db, const Setting *setting, sqlite3_value *value
 }
 
 sqlite3_value *admin_config(Ledger *ledger, const char *key, sqlite3_value *value) {
-  SettingAccess access = {0};
-  for (int i = 0; i < COUNT_OF(settings); i++) {
-    if (sqlite3_stricmp(key, settings[i].key) == 0) access.setting = &settings[i];
-  }
-  if (!access.setting) {
-    db_fail(&ledger->db, SQLITE_ERROR, "unknown key %Q; use offer_seconds, max_credits or rush",
-            key);
-  } else if (value) {
+  SettingAccess access = {.setting = setting_named(&ledger->db, key)};
+  if (!access.setting) return NULL;
+  if (value) {
     access.new_value = read_new_value(&ledger->db, access.setting, value);
     engine_transact(ledger, access_setting, &access);
   } else {

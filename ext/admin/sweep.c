@@ -3,20 +3,11 @@
 
 #include "engine/locking.h"
 #include "engine/settle.h"
+#include "store/claims.h"
 
 static void sweep_classes(Draft *draft, void *settled) {
-  static const char sql[] =
-      "SELECT l.ma FROM main.enroll_class c INDEXED BY enroll_class_claimed"
-      " CROSS JOIN main.lop l ON l.ma = c.lop WHERE (c.held > 0 OR c.waiting > 0)"
-      " AND ((c.waiting > 0 AND l.con_lai > 0) OR (c.held > 0 AND EXISTS("
-      "   SELECT 1 FROM main.enroll_claim h WHERE h.lop = c.lop AND h.expires_at <= ?1)))"
-      " ORDER BY c.lop";
   if (!draft_require_init(draft, "a sweep")) return;
-  Db *db = draft->db;
-  for (sqlite3_stmt *row = db_query(db, sql, PARAMS(as_integer(draft->now))); row;
-       row = db_next(db, row)) {
-    settle_later(draft, class_named(draft, db_text(db, row, 0)));
-  }
+  claims_visit_due_classes(draft, settle_later);
   settle_now(draft);
   *(i64 *)settled = draft->settled;
 }

@@ -43,7 +43,7 @@ static i64 count_items(Db *db, const char *json) {
   /* json_valid() refuses JSON5, but must come second: it also says 0 when memory runs out. */
   static const char sql[] =
       "SELECT iif(json_type(?1) = 'array' AND json_valid(?1), json_array_length(?1), -1)";
-  sqlite3_stmt *statement = cache_statement(db, sql);
+  sqlite3_stmt *statement = cache_statement(db, sql, NULL);
   if (!statement) return -1;
   sqlite3_stmt *row = db_start(db, statement, PARAMS(as_text(json)));
   i64 count = row ? sqlite3_column_int64(row, 0) : -1;
@@ -118,6 +118,32 @@ void argument_add_list(Arguments *arguments, sqlite3_value *value, const char *n
   request->adds = read_list(arguments, value, name);
   if (!request->drops && !request->adds) {
     REJECT(arguments, SQLITE_ERROR, "the list of classes is empty");
+  }
+}
+
+void argument_rules(Arguments *arguments, sqlite3_value *value, const char *name) {
+  Db *db = arguments->db;
+  const char *json = NULL;
+  if (!check_list(arguments, value, name, &json)) return;
+  for (sqlite3_stmt *row = db_query(db, "SELECT value FROM json_each(?1)", PARAMS(as_text(json)));
+       row; row = db_next(db, row)) {
+    sqlite3_value *word = sqlite3_column_value(row, 0);
+    i64 refusal = OUTCOME_NONE;
+    Shown shown;
+    const char *problem = field_read(db, FIELD_REFUSAL, word, &refusal);
+    if (problem)
+      REJECT(arguments, SQLITE_ERROR, "%s in %s %s", value_show(db, word, &shown), name, problem);
+    arguments->request.waived |= RULE(refusal);
+  }
+}
+
+void argument_reason(Arguments *arguments, sqlite3_value *value, const char *name) {
+  Span text = value_span(arguments->db, value);
+  int length = (int)(text.end - text.start);
+  if (length == 0 || length > REASON_MAX || memchr(text.start, '\0', (size_t)length)) {
+    REJECT(arguments, SQLITE_ERROR, "%s is required, as text of up to %d bytes", name, REASON_MAX);
+  } else {
+    arguments->request.cause.note = arena_printf(&arguments->arena, "%.*s", length, text.start);
   }
 }
 

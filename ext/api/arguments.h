@@ -37,6 +37,7 @@ typedef struct Signature {
 PRIVATE ArgumentReader argument_drop, argument_add;           /* one class */
 PRIVATE ArgumentReader argument_drop_list, argument_add_list; /* a JSON array of classes */
 PRIVATE ArgumentReader argument_student, argument_seconds;
+PRIVATE ArgumentReader argument_rules, argument_reason; /* of an override */
 
 /* Fills arguments->request. False if an argument was bad, or after an error. */
 PRIVATE bool arguments_read(Arguments *arguments, Ledger *ledger, const Signature *signature,

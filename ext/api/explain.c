@@ -1,8 +1,8 @@
 /* The functions that explain an answer. */
 #include "api/functions.h"
 
-#include "engine/locking.h"
 #include "enroll.h"
+#include "store/claims.h"
 
 void sql_enroll_detail(Call *call) {
   /* Patching an empty object leaves out the NULLs. */
@@ -21,15 +21,22 @@ void sql_enroll_detail(Call *call) {
 }
 
 void sql_enroll_message(Call *call) {
-  char word[ID_SIZE], language[ID_SIZE];
+  char word[ID_SIZE], language[ID_SIZE], mood[ID_SIZE] = "";
   if (!call_read_id(call, 0, "outcome", word) || !call_read_id(call, 1, "lang", language)) return;
-  Outcome outcome = outcome_of_word(word);
+  bool preview = call->argc == 3 && sqlite3_value_type(call->argv[2]) != SQLITE_NULL;
+  if (preview &&
+      (value_read_id(call->db, call->argv[2], mood) || sqlite3_stricmp(mood, "preview") != 0)) {
+    call_accept(call, 2, "wording", "is unknown; use 'preview', or leave it out");
+  }
   bool vietnamese = sqlite3_stricmp(language, "vi") == 0;
   bool known = vietnamese || sqlite3_stricmp(language, "en") == 0;
+  const char *sentence = sentence_of_word(word, vietnamese, preview);
   if (call_accept(call, 0, "outcome",
-                  outcome ? NULL : "is unknown; pass a word that a call answered") &&
+                  sentence
+                      ? NULL
+                      : "is unknown; pass a word that a call answered, or an event of the log") &&
       call_accept(call, 1, "lang", known ? NULL : "is unknown; use 'vi' or 'en'")) {
-    sqlite3_result_text(call->context, outcome_sentence(outcome, vietnamese), -1, SQLITE_STATIC);
+    sqlite3_result_text(call->context, sentence, -1, SQLITE_STATIC);
   }
 }
 

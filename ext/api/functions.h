@@ -14,6 +14,8 @@ PRIVATE void sql_enroll_batch(Call *call);
 /* admin.c */
 PRIVATE void sql_enroll_init(Call *call);
 PRIVATE void sql_enroll_cancel(Call *call);
+PRIVATE void sql_enroll_merge(Call *call);
+PRIVATE void sql_enroll_actor(Call *call);
 PRIVATE void sql_enroll_sweep(Call *call);
 PRIVATE void sql_enroll_check(Call *call);
 PRIVATE void sql_enroll_repair(Call *call);

@@ -1,5 +1,6 @@
 /* The readers of rule values, for the rule tables' triggers and for reports and imports. */
 #include "api/functions.h"
+#include "store/class_rows.h"
 #include "values/cell.h"
 #include "values/fold.h"
 #include "values/spelling.h"
@@ -94,14 +95,14 @@ void sql_enroll_parse(Call *call) {
 static char *find_problem(Call *call) {
   char name[ID_SIZE];
   if (!call_read_id(call, 0, "table", name)) return NULL;
-  for (int id = 0; id < TABLE_COUNT; id++) {
-    const RuleTable *table = rule_table((RuleTableId)id);
+  const RuleTable *table;
+  for (int i = 0; (table = rule_table(i)); i++) {
     i64 numbers[FIELDS_MAX];
     if (sqlite3_stricmp(name, table->name) != 0) continue;
-    if (call->argc == 1 + table->width)
+    if (call->argc == 1 + rule_table_width(table))
       return rule_row_problem(call->db, table, call->argv + 1, numbers);
     db_fail(call->db, SQLITE_ERROR, "%s has %d columns; give a value for each", table->name,
-            table->width);
+            rule_table_width(table));
   }
   call_accept(call, 0, "table", "is not a rule table");
   return NULL;
@@ -142,13 +143,10 @@ void sql_enroll_trim(Call *call) {
 
 /* A TEXT column has made the real 453.0 into '453.0' before any trigger can see it. */
 void sql_enroll_rule_id(Call *call) {
-  static const char in_use_sql[] =
-      "SELECT 1 FROM main.lop WHERE ma = ?1 AND typeof(ma) = 'text' UNION ALL"
-      " SELECT 1 FROM main.dangky WHERE sinh_vien = ?1 AND typeof(sinh_vien) = 'text'";
   char id[ID_SIZE];
   if (value_read_id(call->db, call->argv[0], id)) return;
   char *point = id + strspn(id, "0123456789");
   bool was_real = point > id && strcmp(point, ".0") == 0 && (*id != '0' || point == id + 1);
-  if (was_real && !db_integer(call->db, in_use_sql, PARAMS(as_text(id)))) *point = '\0';
+  if (was_real && !ledger_has_text_id(call->ledger, id)) *point = '\0';
   sqlite3_result_text(call->context, id, -1, SQLITE_TRANSIENT);
 }

@@ -48,7 +48,7 @@ static int seats_connect(sqlite3 *handle, void *argument, int argc, const char *
   describe_code(db, &code);
   sqlite3_str *text = sqlite3_str_new(handle);
   sqlite3_str_appendall(text, "CREATE TABLE x(lop ");
-  schema_append_type(text, &code);
+  id_column_append_type(text, &code);
   sqlite3_str_appendall(text, " PRIMARY KEY, capacity INTEGER, enrolled INTEGER, held INTEGER,"
                               " waiting INTEGER, remaining INTEGER) WITHOUT ROWID");
   char *declaration = db_finish_string(db, text);
@@ -78,12 +78,12 @@ static int seats_best_index(sqlite3_vtab *table, sqlite3_index_info *plan) {
 static int seats_open(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor) {
   int rc = vtab_open_cursor(sizeof(SeatsCursor), cursor);
   if (rc == SQLITE_OK)
-    ((SeatsCursor *)*cursor)->seat_counts.ledger = &connection_of(((Vtab *)table)->db)->ledger;
+    ((SeatsCursor *)*cursor)->seat_counts.scan.ledger = &connection_of(((Vtab *)table)->db)->ledger;
   return rc;
 }
 
 static int seats_close(sqlite3_vtab_cursor *cursor) {
-  seat_counts_end(&((SeatsCursor *)cursor)->seat_counts);
+  seat_scan_end(&((SeatsCursor *)cursor)->seat_counts.scan);
   return vtab_close_cursor(cursor);
 }
 
@@ -103,7 +103,7 @@ static int seats_next(sqlite3_vtab_cursor *cursor) {
 }
 
 static int seats_eof(sqlite3_vtab_cursor *cursor) {
-  return !((SeatsCursor *)cursor)->seat_counts.row;
+  return !((SeatsCursor *)cursor)->seat_counts.scan.row;
 }
 
 /* sqlite3_result_value() would allocate for each row, where this reuses the last row's memory. */
@@ -118,11 +118,16 @@ static void return_code(sqlite3_context *context, sqlite3_value *code) {
 }
 
 static int seats_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column) {
+  static const Count counts[] = {[SEATS_CAPACITY] = COUNT_CAPACITY,
+                                 [SEATS_ENROLLED] = COUNT_ENROLLED,
+                                 [SEATS_HELD] = COUNT_HELD,
+                                 [SEATS_WAITING] = COUNT_WAITING,
+                                 [SEATS_REMAINING] = COUNT_REMAINING};
   SeatCounts *seat_counts = &((SeatsCursor *)cursor)->seat_counts;
   if (column == SEATS_LOP) {
-    return_code(context, seat_counts_code(seat_counts));
+    return_code(context, seat_scan_code(&seat_counts->scan));
   } else if (!sqlite3_vtab_nochange(context)) {
-    sqlite3_result_int64(context, seat_counts_count(seat_counts, (Count)(column - SEATS_CAPACITY)));
+    sqlite3_result_int64(context, seat_counts_count(seat_counts, counts[column]));
   }
   return seats_fault(cursor);
 }

@@ -90,15 +90,15 @@ static bool sets_counted_column(sqlite3_value **columns, const char *sql) {
 
 static void update_row(Ledger *ledger, const char *code, sqlite3_value **columns) {
   Db *db = &ledger->db;
-  const char *new_code = db_value_text(db, columns[SEATS_LOP]);
-  if (!new_code || strcmp(new_code, code) != 0) {
-    db_fail(db, SQLITE_ERROR, "class %Q cannot be renamed through seats; only capacity can be set",
-            code);
-  }
+  char new_code[ID_SIZE];
   i64 capacity = 0;
   if (!sqlite3_value_nochange(columns[SEATS_CAPACITY]) &&
       read_capacity(db, code, columns[SEATS_CAPACITY], &capacity)) {
     admin_resize_class(ledger, code, capacity);
+  }
+  const char *typed = db_value_text(db, columns[SEATS_LOP]);
+  if ((!typed || strcmp(typed, code) != 0) && read_code(db, columns[SEATS_LOP], new_code)) {
+    admin_rename_class(ledger, code, new_code);
   }
 }
 

@@ -1,5 +1,5 @@
 /* Collects findings by kind, and shares the report's lines so that one kind cannot hide another. */
-#include "audit/audit.h"
+#include "audit/findings.h"
 
 #include <stdarg.h>
 
@@ -12,8 +12,9 @@ typedef struct FindingKind {
   const char *lines[LINES_MAX];
 } FindingKind;
 
-void findings_init(Findings *findings, Db *db) {
-  findings->db = db;
+void findings_init(Findings *findings, const Schema *schema) {
+  Db *db = findings->db = schema->db;
+  findings->schema = schema;
   arena_init(&findings->arena, db, NULL, 0);
   findings->kinds = (Map){&findings->arena, false, NULL};
 }
@@ -38,7 +39,12 @@ void findings_add(Findings *findings, const char *kind, const char *format, ...)
 void findings_probe(Findings *findings, const Probe *probes, int count) {
   Db *db = findings->db;
   for (const Probe *probe = probes; probe < probes + count; probe++) {
-    for (sqlite3_stmt *row = db_query(db, probe->sql, NULL); row; row = db_next(db, row)) {
+    sqlite3_stmt *query = cache_statement(db, probe->sql, NULL);
+    Param names[] = {as_text(schema_name(findings->schema, ROLE_CLASSES)),
+                     as_text(schema_name(findings->schema, ROLE_SEATS_LEFT)),
+                     {0}};
+    names[sqlite3_bind_parameter_count(query)].type = 0;
+    for (sqlite3_stmt *row = db_start(db, query, names); row; row = db_next(db, row)) {
       findings_add(findings, probe->kind, "%!.600s", db_text(db, row, 0));
     }
   }

@@ -7,8 +7,8 @@
 */
 #include "batch/batch.h"
 
-#include "db/guard.h"
 #include "engine/serve.h"
+#include "engine/trial.h"
 #include "store/student.h"
 
 #include <stdlib.h>
@@ -108,7 +108,7 @@ static void serve_by_class(BatchRun *run, Arena *arena) {
 }
 
 static bool order_can_show(const Schema *schema) {
-  bool codes_are_plain = schema->class_id.foldable && schema->class_id.affinity < AFFINITY_NUMERIC;
+  bool codes_are_plain = schema->class_id.foldable && !id_column_is_numeric(&schema->class_id);
   return schema->initialised || schema->user_triggers || schema->extra_columns || !codes_are_plain;
 }
 
@@ -129,6 +129,10 @@ static void read_and_serve(void *argument) {
   Db *db = &run->ledger->db;
   /* The query may itself read through the extension, so no draft is open while it runs. */
   ledger_refresh(run->ledger);
+  /* This may be a second attempt. */
+  batch_free(run->batch);
+  sqlite3_free(run->counts);
+  memset(run->tally, 0, sizeof run->tally);
   batch_init(run->batch, run->ledger);
   run->fill(run->batch, run->argument);
   /* A later row must not drop a waiter whom an earlier row promoted. Reading promoted nobody. */
@@ -137,7 +141,7 @@ static void read_and_serve(void *argument) {
 
   Arena order;
   arena_init(&order, db, NULL, 0);
-  draft_open(&run->draft, run->ledger, NULL, NULL);
+  draft_open_guarded(&run->draft, run->ledger, NULL, NULL);
   if (run->batch->has_requests || order_can_show(&run->ledger->schema)) {
     serve_in_order(run);
   } else if (!db->rc) {
@@ -152,7 +156,7 @@ static void read_and_serve(void *argument) {
 char *batch_run(Batch *batch, Ledger *ledger, void (*fill)(Batch *batch, void *argument),
                 void *argument) {
   BatchRun run = {.batch = batch, .ledger = ledger, .fill = fill, .argument = argument};
-  guard_run(&ledger->db, read_and_serve, &run);
+  engine_guard(ledger, read_and_serve, &run);
   if (ledger->db.rc) batch_free(batch);
   return run.counts;
 }

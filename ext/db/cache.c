@@ -7,6 +7,7 @@
 ** disconnect would wait for the statement.
 */
 #include "db/db.h"
+#include "db/host.h"
 #include "db/template.h"
 #include "db/vtab.h"
 
@@ -49,14 +50,21 @@ const sqlite3_module *anchor_module(void) {
 /* SQLite connects an eponymous table when it is first named, so asking for its columns is enough. */
 static void cast_anchor(Db *db) {
   sqlite3_finalize(db_prepare(db, "PRAGMA main.table_info(enroll_anchor)"));
-  if (!db->anchored) {
+  if (db->anchored) return;
+  /* The pragma hides an interrupt. That lasts until the caller's statement ends, so this meets it. */
+  sqlite3_stmt *named = db_prepare(db, "SELECT 1 FROM main.sqlite_master"
+                                       " WHERE name = 'enroll_anchor' COLLATE NOCASE");
+  if (db_step(db, named)) {
     db_fail(db, SQLITE_ERROR, "the name enroll_anchor is the extension's; rename that table");
   }
+  sqlite3_finalize(named);
+  host_require_pragma(db, "table_info");
+  db_fail(db, SQLITE_ERROR, "enroll_anchor could not be connected");
 }
 
-static sqlite3_stmt *prepare_and_cache(Db *db, const char *sql) {
+static sqlite3_stmt *prepare_and_cache(Db *db, const char *sql, const Word *words) {
   if (!db->anchored) cast_anchor(db);
-  char *expanded = template_expand(db, sql, NULL);
+  char *expanded = template_expand(db, sql, words);
   if (!expanded) return NULL;
   sqlite3_stmt *statement = NULL;
   CachedStatement *cache = sqlite3_realloc64(db->cache, (db->cached + 1U) * sizeof *cache);
@@ -64,30 +72,33 @@ static sqlite3_stmt *prepare_and_cache(Db *db, const char *sql) {
     db->cache = cache;
     db_check(db, sqlite3_prepare_v3(db->handle, expanded, -1, SQLITE_PREPARE_PERSISTENT, &statement,
                                     NULL));
+    if (db->rc) host_explain_failure(db, expanded);
   } else {
     db_fail_memory(db);
   }
   sqlite3_free(expanded);
-  if (statement) db->cache[db->cached++] = (CachedStatement){sql, statement};
+  if (statement)
+    db->cache[db->cached++] = (CachedStatement){sql, words ? words->sql : NULL, statement};
   return statement;
 }
 
-static sqlite3_stmt *find_idle(const Db *db, const char *sql) {
+static sqlite3_stmt *find_idle(const Db *db, const char *sql, const char *variant) {
   for (int i = 0; i < db->cached; i++) {
     const CachedStatement *cached = &db->cache[i];
-    if (cached->sql == sql && !sqlite3_stmt_busy(cached->statement)) return cached->statement;
+    if (cached->sql == sql && cached->variant == variant && !sqlite3_stmt_busy(cached->statement))
+      return cached->statement;
   }
   return NULL;
 }
 
 bool cache_has(const Db *db, const char *sql) {
-  return find_idle(db, sql) != NULL;
+  return find_idle(db, sql, NULL) != NULL;
 }
 
-sqlite3_stmt *cache_statement(Db *db, const char *sql) {
+sqlite3_stmt *cache_statement(Db *db, const char *sql, const Word *words) {
   if (db->rc) return NULL;
-  sqlite3_stmt *statement = find_idle(db, sql);
-  return statement ? statement : prepare_and_cache(db, sql);
+  sqlite3_stmt *statement = find_idle(db, sql, words ? words->sql : NULL);
+  return statement ? statement : prepare_and_cache(db, sql, words);
 }
 
 void cache_forget_idle(Db *db) {

@@ -25,7 +25,8 @@ SQLITE_EXTENSION_INIT3
 typedef sqlite3_int64 i64;
 
 typedef struct CachedStatement {
-  const char *sql; /* the literal it was prepared from; its address is the key */
+  const char *sql;     /* the literal it was prepared from; its address is the key */
+  const char *variant; /* the rest of the key: see db_query_with() */
   sqlite3_stmt *statement;
 } CachedStatement;
 
@@ -62,6 +63,9 @@ PRIVATE void db_explain(Db *db, const char *format, ...);
 /* Records the error of the SQLite call that just returned rc, if it is one. True if all is well. */
 PRIVATE bool db_check(Db *db, int rc);
 PRIVATE void db_clear_error(Db *db);
+
+/* Clears the error, and returns its message for the caller to free. It may be NULL. */
+PRIVATE char *db_take_error(Db *db);
 
 /* That of the main database. NULL only after an error. */
 PRIVATE sqlite3_vfs *db_vfs(Db *db);
@@ -112,6 +116,13 @@ static inline Param as_blob(const void *data, size_t size) {
 **   for (sqlite3_stmt *row = db_query(db, sql, params); row; row = db_next(db, row))
 */
 PRIVATE sqlite3_stmt *db_query(Db *db, const char *sql, const Param *params);
+
+/*
+** The same with words of its own. The address of the first word's text tells this filling of sql
+** from the others, so it must last for db->generation.
+*/
+PRIVATE sqlite3_stmt *db_query_with(Db *db, const char *sql, const struct Word *words,
+                                    const Param *params);
 PRIVATE sqlite3_stmt *db_start(Db *db, sqlite3_stmt *statement, const Param *params);
 PRIVATE sqlite3_stmt *db_next(Db *db, sqlite3_stmt *row);
 PRIVATE void db_done(Db *db, sqlite3_stmt *row);
@@ -135,6 +146,12 @@ PRIVATE bool db_step(Db *db, sqlite3_stmt *statement);
 /* Runs statements of our own, outside the cache. script is a template. */
 PRIVATE void db_run_script(Db *db, const char *script);
 
+/* Whether a table of main has this column, or exists if column is NULL. A view has none. */
+PRIVATE bool db_has_column(Db *db, const char *table, const char *column);
+
+/* Whether the open transaction has broken a deferred foreign key. */
+PRIVATE bool db_breaks_deferred_key(Db *db);
+
 /* Whether the connection has a temp database, or any attached one. */
 PRIVATE bool db_has_temp(Db *db);
 PRIVATE bool db_has_attached(Db *db);
@@ -144,7 +161,7 @@ PRIVATE bool db_has_attached(Db *db);
 PRIVATE bool cache_has(const Db *db, const char *sql);
 
 /* An idle statement for this literal, prepared if need be. */
-PRIVATE sqlite3_stmt *cache_statement(Db *db, const char *sql);
+PRIVATE sqlite3_stmt *cache_statement(Db *db, const char *sql, const struct Word *words);
 PRIVATE void cache_forget_idle(Db *db);
 
 /* Starts a new generation, in which no statement prepared so far is used again. */

@@ -40,9 +40,14 @@ bool db_check(Db *db, int rc) {
 }
 
 void db_clear_error(Db *db) {
-  sqlite3_free(db->message);
+  sqlite3_free(db_take_error(db));
+}
+
+char *db_take_error(Db *db) {
+  char *message = db->message;
   db->message = NULL;
   db->rc = SQLITE_OK;
+  return message;
 }
 
 sqlite3_vfs *db_vfs(Db *db) {

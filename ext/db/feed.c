@@ -5,7 +5,8 @@
 static int feed_connect(sqlite3 *handle, void *db, int argc, const char *const *argv,
                         sqlite3_vtab **table, char **error) {
   (void)handle, (void)argc, (void)argv, (void)error;
-  return vtab_connect(db, "CREATE TABLE x(enroll_1, enroll_2, enroll_3, enroll_4)",
+  return vtab_connect(db,
+                      "CREATE TABLE x(enroll_1, enroll_2, enroll_3, enroll_4, enroll_5, enroll_6)",
                       SQLITE_VTAB_DIRECTONLY, table);
 }
 

@@ -9,7 +9,7 @@ typedef struct Feed {
   int width, rows;
 } Feed;
 
-/* Runs a write that reads enroll_feed(enroll_1, …, enroll_4) and must add every row to table. */
+/* Runs a write that reads enroll_feed(enroll_1, …, enroll_6) and must add every row to table. */
 PRIVATE void feed_write(Db *db, const char *table, const char *sql, Feed feed, const Param *params);
 PRIVATE const sqlite3_module *feed_module(void);
 

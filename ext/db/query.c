@@ -1,5 +1,6 @@
 /* Running the extension's own statements. */
 #include "db/db.h"
+#include "db/host.h"
 #include "db/template.h"
 
 #include <stdarg.h>
@@ -34,7 +35,11 @@ sqlite3_stmt *db_start(Db *db, sqlite3_stmt *statement, const Param *params) {
 }
 
 sqlite3_stmt *db_query(Db *db, const char *sql, const Param *params) {
-  return db_start(db, cache_statement(db, sql), params);
+  return db_query_with(db, sql, NULL, params);
+}
+
+sqlite3_stmt *db_query_with(Db *db, const char *sql, const Word *words, const Param *params) {
+  return db_start(db, cache_statement(db, sql, words), params);
 }
 
 sqlite3_stmt *db_next(Db *db, sqlite3_stmt *row) {
@@ -80,13 +85,15 @@ sqlite3_stmt *db_prepare(Db *db, const char *format, ...) {
   va_end(arguments);
   sqlite3_stmt *statement = NULL;
   db_check(db, sql ? sqlite3_prepare_v2(db->handle, sql, -1, &statement, NULL) : SQLITE_NOMEM);
+  if (sql && db->rc) host_explain_failure(db, sql);
   sqlite3_free(sql);
   return statement;
 }
 
 void db_run_script(Db *db, const char *script) {
   char *sql = template_expand(db, script, NULL);
-  if (sql) db_check(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));
+  if (sql && !db_check(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL)))
+    host_explain_failure(db, sql);
   sqlite3_free(sql);
 }
 
@@ -97,9 +104,22 @@ bool db_has_temp(Db *db) {
 }
 
 bool db_has_attached(Db *db) {
-  bool attached = false;
+  bool attached = true; /* if an authorizer hides the list */
   sqlite3_stmt *row = db_prepare(db, "PRAGMA database_list");
   while (db_step(db, row)) attached = sqlite3_column_int(row, 0) > 1;
   sqlite3_finalize(row);
   return attached;
+}
+
+bool db_has_column(Db *db, const char *table, const char *column) {
+  if (db->rc) return false;
+  int rc = sqlite3_table_column_metadata(db->handle, "main", table, column, NULL, NULL, NULL, NULL,
+                                         NULL);
+  return rc != SQLITE_ERROR && db_check(db, rc);
+}
+
+bool db_breaks_deferred_key(Db *db) {
+  int broken = 0, unused = 0;
+  db_check(db, sqlite3_db_status(db->handle, SQLITE_DBSTATUS_DEFERRED_FKS, &broken, &unused, 0));
+  return broken;
 }

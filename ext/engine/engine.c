@@ -2,8 +2,8 @@
 #include "engine/engine.h"
 
 #include "engine/plan.h"
+#include "engine/promotion.h"
 #include "engine/settle.h"
-#include "engine/waitlist.h"
 
 /* A request being decided. places[] runs parallel to request->codes[]. */
 typedef struct Decision {
@@ -12,7 +12,6 @@ typedef struct Decision {
   Answer *answer;
   Student *student;
   Place **places;
-  const char *request_id; /* in the draft's memory, as the log keeps it until it is written */
 } Decision;
 
 /* Returns false, so that a refusal can be given and returned in one line. */
@@ -103,30 +102,36 @@ static bool stage_adds(const Decision *decision) {
   return true;
 }
 
-static void apply_plan(const Decision *decision, const char *word) {
+static void apply_plan(const Decision *decision, Grant grant) {
   Draft *draft = decision->draft;
   for (int i = 0; i < draft->planned; i++) {
     if (entry_gains(&draft->plan[i])) respell(decision, draft->plan[i].place);
   }
-  plan_apply(draft, decision->student,
-             (Grant){word, decision->request->seconds, false, decision->request_id});
+  plan_apply(draft, decision->student, grant);
 }
 
 static void decide_change(const Decision *decision) {
   static const Outcome successes[VERB_COUNT] = {
-      [VERB_ENROLL] = OUTCOME_ENROLLED, [VERB_UNENROLL] = OUTCOME_DROPPED,
-      [VERB_SWAP] = OUTCOME_CHANGED,    [VERB_ALL] = OUTCOME_ENROLLED,
-      [VERB_CHANGE] = OUTCOME_CHANGED,  [VERB_HOLD] = OUTCOME_HELD,
+      [VERB_ENROLL] = OUTCOME_ENROLLED,  [VERB_UNENROLL] = OUTCOME_DROPPED,
+      [VERB_SWAP] = OUTCOME_CHANGED,     [VERB_ALL] = OUTCOME_ENROLLED,
+      [VERB_CHANGE] = OUTCOME_CHANGED,   [VERB_HOLD] = OUTCOME_HELD,
+      [VERB_OVERRIDE] = OUTCOME_CHANGED,
   };
   const Request *request = decision->request;
   if (!stage_drops(decision) || !stage_adds(decision)) return;
-  Verdict verdict = plan_judge(decision->draft, decision->student, ALL_RULES);
+  Verdict verdict =
+      plan_judge_waiving(decision->draft, decision->student, ALL_RULES, request->waived);
   if (verdict.refusal) {
     refuse_by(decision, verdict);
     return;
   }
   const Place *subject = decision->places[request->adds ? request->drops : 0];
-  apply_plan(decision, request->verb == VERB_HOLD ? "held" : "enrolled");
+  Grant grant = {.event = EVENT_ENROLLED};
+  if (request->verb == VERB_HOLD) {
+    grant = (Grant){EVENT_HELD,
+                    plan_hold_until(decision->draft, decision->student, request->seconds), false};
+  }
+  apply_plan(decision, grant);
   conclude_for(decision, successes[request->verb], subject);
   if (request->verb == VERB_HOLD) decision->answer->expires_at = subject->expires_at;
 }
@@ -134,7 +139,6 @@ static void decide_change(const Decision *decision) {
 static void join_queue(const Decision *decision, Place *place) {
   respell(decision, place);
   place_join_queue(decision->draft, place);
-  place_log(decision->draft, place, "waitlisted", decision->request_id);
 }
 
 static void decide_wait(const Decision *decision) {
@@ -147,7 +151,7 @@ static void decide_wait(const Decision *decision) {
     answer->ticket = place->seated ? 0 : place->ticket;
     return;
   }
-  Verdict verdict = waitlist_stage(draft, place);
+  Verdict verdict = promotion_stage(draft, place);
   conclude_for(decision, OUTCOME_WAITLISTED, place);
   if (verdict.refusal == OUTCOME_FULL || verdict.refusal == OUTCOME_RESERVED) {
     join_queue(decision, place);
@@ -155,13 +159,13 @@ static void decide_wait(const Decision *decision) {
   } else if (verdict.refusal) {
     refuse_by(decision, verdict);
   } else if (!plan_judge(draft, decision->student, RULE(OUTCOME_INCOMPLETE)).refusal) {
-    apply_plan(decision, "enrolled");
+    apply_plan(decision, (Grant){.event = EVENT_ENROLLED});
     answer->outcome = OUTCOME_ENROLLED;
   } else {
     /* A seat would break up linked classes, so they get what such a waiter gets. */
     if (!place->expires_at) {
       join_queue(decision, place);
-      waitlist_offer(draft, place, decision->request_id);
+      promotion_offer(draft, place);
     }
     answer->expires_at = place->expires_at;
   }
@@ -172,6 +176,8 @@ void engine_decide(Draft *draft, const Request *request, Answer *answer) {
   answer->lop[0] = answer->with[0] = '\0';
   if (request->verb == VERB_HOLD) draft_require_init(draft, "a hold");
   if (request->verb == VERB_WAIT) draft_require_init(draft, "a waitlist");
+  if (request->verb == VERB_OVERRIDE) draft_require_init(draft, "logging an override");
+  draft_set_cause(draft, &request->cause);
 
   Decision decision = {
       .draft = draft,
@@ -179,7 +185,6 @@ void engine_decide(Draft *draft, const Request *request, Answer *answer) {
       .answer = answer,
       .student = student_find(draft, request->student),
       .places = ARENA_NEW(&draft->arena, Place *, request->drops + request->adds),
-      .request_id = arena_copy(&draft->arena, request->cause.request_id),
   };
   if (!decision.student || !decision.places || !find_and_settle(&decision)) return;
   if (request->verb == VERB_WAIT) {

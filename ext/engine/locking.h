@@ -14,9 +14,7 @@ PRIVATE void engine_change_under_lock(Ledger *ledger, const Request *request, An
 /* For a transaction that already has the lock, where a refusal needs no guard. */
 PRIVATE void engine_change_holding_lock(Ledger *ledger, const Request *request, Answer *answer);
 
-/* Runs work on a new draft under the guard, then settles and writes the draft. */
+/* Runs work on a new draft under the guard, then settles and writes the draft. It may run again. */
 PRIVATE void engine_transact(Ledger *ledger, void (*work)(Draft *, void *), void *argument);
-
-PRIVATE i64 ledger_count_position(Ledger *ledger, const Answer *answer);
 
 #endif

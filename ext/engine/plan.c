@@ -3,6 +3,7 @@
 
 #include "engine/settle.h"
 #include "engine/waitlist.h"
+#include "store/pool.h"
 
 /* Writes entry number `index` of the plan. False if memory ran out. */
 static bool put_entry(Draft *draft, int index, Place *place, Standing after) {
@@ -14,7 +15,9 @@ static bool put_entry(Draft *draft, int index, Place *place, Standing after) {
       .code = class_code(lop),
       .section = lop->section,
       .at = {place_standing(draft, place), after},
+      .cancelled = lop->cancelled,
       .free = class_free_seats(lop),
+      .pool_free = lop->pool ? pool_free_seats(lop->pool) : 0,
       .reserve_use = lop->reserve_use ? lop->reserve_use + 1 : NULL,
       .place = place,
   };
@@ -29,6 +32,7 @@ void plan_stage(Draft *draft, Place *place, Standing after) {
 
 void plan_discard(Draft *draft) {
   while (draft->planned > 0) draft->plan[--draft->planned].place->staged = false;
+  draft->permits = NULL;
 }
 
 static bool is_alternative(const Place *place, const Place *other) {
@@ -46,38 +50,82 @@ void plan_drop_alternatives(Draft *draft, const Place *place) {
   }
 }
 
-Verdict plan_judge(Draft *draft, Student *student, unsigned rules) {
+/* A block view reads the database, so it must find there what the draft has done so far. */
+static void show_changes_to_views(Draft *draft) {
+  if (!draft_require_init(draft, "a view named enroll_block_…") || !draft_has_changes(draft))
+    return;
+  if (draft->guarded) {
+    draft_write(draft);
+  } else {
+    draft->needs_guard = true;
+  }
+}
+
+/* The plan, followed by the rest of the student's timetable. */
+static Change describe_change(Draft *draft, Student *student) {
   student_load_timetable(draft, student);
   int count = draft->planned;
-  for (Place *place = draft->catalog ? student->places : NULL; place; place = place->next) {
+  for (Place *place = draft->has_sections ? student->places : NULL; place; place = place->next) {
     Standing standing = place_standing(draft, place);
     if (!place->staged && standing != ABSENT) count += put_entry(draft, count, place, standing);
   }
-  Change change = {
+  return (Change){
       .db = draft->db,
+      .arena = student->arena,
       .catalog = draft->catalog,
-      .has_permits = draft->has_permits,
+      .has_sections = draft->has_sections,
       .student = student_id(student),
+      .student_ignores_case = draft->schema->student_id.ignores_case,
       .profile = student->profile,
       .now = draft->now,
       .entries = draft->plan,
       .count = count,
+      .permits = draft->permits,
   };
-  return rules_judge(&change, rules);
 }
 
-static void give_up(Draft *draft, Place *place, const char *request_id) {
-  if (place->seated) place_log(draft, place, "dropped", request_id);
-  if (place->expires_at) place_log(draft, place, "released", request_id);
-  if (place->ticket) place_log(draft, place, "left", request_id);
+Verdict plan_judge_waiving(Draft *draft, Student *student, unsigned rules, unsigned waived) {
+  Ledger *ledger = draft->ledger;
+  BlockView *views = rules & RULE(OUTCOME_BLOCKED) ? draft->schema->block_views : NULL;
+  if (views) show_changes_to_views(draft);
+  Change change = describe_change(draft, student);
+  change.views = views;
+  change.waived = waived;
+  const Change *outer = ledger->judging;
+  ledger->judging = &change;
+  Verdict verdict = rules_judge(&change, rules);
+  ledger->judging = outer;
+  draft->permits = change.permits;
+  return verdict;
+}
+
+Verdict plan_judge(Draft *draft, Student *student, unsigned rules) {
+  return plan_judge_waiving(draft, student, rules, 0);
+}
+
+/* Judges the hold's last second. While that is refused, the hold is cut back to where the refusal began. */
+i64 plan_hold_until(Draft *draft, Student *student, i64 seconds) {
+  Change change = describe_change(draft, student);
+  for (i64 until = draft->now + seconds;;) {
+    change.now = until - 1;
+    Verdict verdict = rules_judge(&change, RULE(OUTCOME_BLOCKED) | RULE(OUTCOME_CLOSED));
+    if (verdict.since <= draft->now) return until;
+    until = verdict.since;
+  }
+}
+
+static void give_up(Draft *draft, Place *place) {
+  if (place->seated) place_log(draft, place, EVENT_DROPPED, draft->permits);
+  if (place->expires_at) place_log(draft, place, EVENT_RELEASED, NULL);
+  if (place->ticket) place_log(draft, place, EVENT_LEFT, NULL);
   place_clear(draft, place);
   settle_later(draft, place->lop);
 }
 
-static void end_alternative_waits(Draft *draft, const Place *place, const char *request_id) {
+static void end_alternative_waits(Draft *draft, const Place *place) {
   for (Place *other = place->student->places; other; other = other->next) {
     if (other->ticket && is_alternative(place, other)) {
-      place_log(draft, other, "left", request_id);
+      place_log(draft, other, EVENT_LEFT, NULL);
       place_end_claim(draft, other);
     }
   }
@@ -87,22 +135,21 @@ void plan_apply(Draft *draft, Student *student, Grant grant) {
   const Entry *end = draft->plan + draft->planned;
   bool timetable_changed = false;
   for (const Entry *entry = draft->plan; entry < end; entry++) {
-    if (entry->at[AFTER] == ABSENT) give_up(draft, entry->place, grant.request_id);
+    if (entry->at[AFTER] == ABSENT) give_up(draft, entry->place);
     timetable_changed |= entry->at[AFTER] != entry->at[BEFORE];
   }
   for (const Entry *entry = draft->plan; entry < end; entry++) {
     if (!entry_gains(entry)) continue;
-    place_log(draft, entry->place, grant.word, grant.request_id);
+    place_log(draft, entry->place, grant.event, draft->permits);
     if (entry->at[AFTER] == SEATED) {
       place_seat(draft, entry->place);
     } else {
-      place_hold(draft, entry->place, grant.seconds, grant.offered);
+      place_hold(draft, entry->place, grant.expires_at, grant.offered);
     }
   }
-  for (const Entry *entry = draft->plan; draft->catalog && entry < end; entry++) {
-    if (entry_gains(entry) && entry->at[AFTER] == SEATED) {
-      end_alternative_waits(draft, entry->place, grant.request_id);
-    }
+  for (const Entry *entry = draft->plan; draft->has_sections && entry < end; entry++) {
+    if (entry_gains(entry) && entry->at[AFTER] == SEATED)
+      end_alternative_waits(draft, entry->place);
   }
   plan_discard(draft);
   if (timetable_changed) waitlist_reconsider(draft, student);

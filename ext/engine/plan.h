@@ -8,15 +8,20 @@ PRIVATE void plan_stage(Draft *draft, Place *place, Standing after);
 
 /* Also drops the student's other classes of the same course and kind. */
 PRIVATE void plan_drop_alternatives(Draft *draft, const Place *place);
+
+/* The first objection among these rules. The second form has an override's refusals waived. */
 PRIVATE Verdict plan_judge(Draft *draft, Student *student, unsigned rules);
+PRIVATE Verdict plan_judge_waiving(Draft *draft, Student *student, unsigned rules, unsigned waived);
+
+/* When a hold on what is staged ends: after `seconds`, or once it could no longer be confirmed. */
+PRIVATE i64 plan_hold_until(Draft *draft, Student *student, i64 seconds);
 PRIVATE void plan_discard(Draft *draft);
 
 /* How the adds of a plan are to be recorded. */
 typedef struct Grant {
-  const char *word; /* for the log */
-  i64 seconds;      /* of a hold */
+  Event event;
+  i64 expires_at; /* of a hold */
   bool offered;
-  const char *request_id;
 } Grant;
 
 PRIVATE void plan_apply(Draft *draft, Student *student, Grant grant);

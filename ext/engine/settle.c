@@ -1,15 +1,26 @@
 /*
-** Settlement: expiring the holds that are due and promoting the waiters that are due.
+** Settlement: doing what has fallen due in a class, so that no background job is needed.
 **
-** A promotion can move a student and so free a seat elsewhere. Classes therefore wait their turn in
-** a list, and a cascade of any length uses no stack. It ends because each promotion ends a wait.
+** A call settles the classes that it names before it decides, and those that it has freed after.
+** Settling a class first ends its expired holds, and then gives each free seat to the first waiter who
+** may take it. The classes of a pool are settled together, since a seat freed in one may go to another.
+**
+** A promotion can move a student, which frees a seat elsewhere; or change what else they may take.
+** Classes therefore wait their turn in a list, and a cascade of any length uses no stack. It ends
+** because each promotion ends a wait.
 */
 #include "engine/settle.h"
 
 #include "engine/waitlist.h"
+#include "store/claims.h"
+#include "store/pool.h"
+
+static bool has_nothing_due(const Draft *draft, const Class *lop) {
+  return lop->loaded && !lop->held && !lop->waiting && !(lop->pool && draft->has_claims);
+}
 
 void settle_later(Draft *draft, Class *lop) {
-  if (!lop || lop->unsettled || (lop->loaded && !lop->held && !lop->waiting)) return;
+  if (!lop || lop->unsettled || has_nothing_due(draft, lop)) return;
   lop->unsettled = true;
   lop->next_unsettled = NULL;
   *draft->last_unsettled = lop;
@@ -24,33 +35,37 @@ void settle_student_later(Draft *draft, const Student *student) {
   }
 }
 
+static void expire_hold(Draft *draft, Place *place) {
+  if (!place->expires_at || place->expires_at > draft->now) return;
+  place_log(draft, place, EVENT_EXPIRED, NULL);
+  place_end_claim(draft, place);
+  draft->settled++;
+}
+
 void settle_expiries(Draft *draft, Class *lop) {
-  static const char sql[] = "SELECT sinh_vien FROM main.enroll_claim INDEXED BY enroll_claim_expiry"
-                            " WHERE lop = ?1 AND expires_at <= ?2 ORDER BY expires_at";
   if (!lop->held || lop->holds_expired) return;
   lop->holds_expired = true;
-  Db *db = draft->db;
-  for (sqlite3_stmt *row =
-           db_query(db, sql, PARAMS(as_text(class_code(lop)), as_integer(draft->now)));
-       row; row = db_next(db, row)) {
-    Place *place = place_of_row(draft, lop, row);
-    if (!place || !place->expires_at) continue;
-    place_log(draft, place, "expired", NULL);
-    place_end_claim(draft, place);
-    draft->settled++;
-  }
+  claims_visit_expired(draft, lop, expire_hold);
+}
+
+static void settle_class(Draft *draft, Class *lop) {
+  if (lop->pool) pool_load_claimed(draft, lop->pool);
+  Class *first = lop->pool ? lop->pool->classes : lop;
+  for (Class *each = first; each; each = each->next_in_pool) settle_expiries(draft, each);
+  waitlist_promote(draft, first);
 }
 
 void settle_now(Draft *draft) {
+  /* The call sets these changes off, but did not ask for them. */
+  Cause cause = draft->cause;
+  draft->cause = (Cause){.actor = cause.actor};
   while (draft->unsettled && !draft->db->rc) {
     Class *lop = draft->unsettled;
     draft->unsettled = lop->next_unsettled;
     if (!draft->unsettled) draft->last_unsettled = &draft->unsettled;
     /* Still marked while it is settled, because waitlist_promote() sees what happens meanwhile. */
-    if (class_load(draft, lop)) {
-      settle_expiries(draft, lop);
-      waitlist_promote(draft, lop);
-    }
+    if (class_load(draft, lop)) settle_class(draft, lop);
     lop->unsettled = false;
   }
+  draft->cause = cause;
 }

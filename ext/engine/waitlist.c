@@ -1,118 +1,102 @@
 /*
-** Promotion from a waitlist.
+** Walking a queue, and the bookmark that keeps a call from walking it all.
 **
-** An ineligible waiter keeps their place, so a queue may begin with any number of them. The class's
-** bookmark says how far it has been examined, and holds until a rule changes or a boundary passes.
-** A waiter behind it whose own timetable changes is examined alone; a second one at the same time,
-** or one who finds no seat, moves the bookmark back.
+** A waiter who may not take the seat keeps their place, so a queue can begin with any number of them.
+** The class's bookmark says up to which ticket they have been passed over. There is one ticket for
+** each kind of vacancy: a waiter passed over for a reserved seat may still take an open one. The
+** bookmark holds until a rule row changes or one of the class's windows or reserves begins or ends.
+**
+** Two things can make a waiter behind the bookmark eligible sooner:
+**
+**   Their own timetable or rows change. Their claim is then marked, or listed in Class.again, and
+**   they are examined alone. If too many are, the bookmark goes back to the first of them.
+**
+**   Something changes that we cannot watch, such as a block view. The bookmark is not left past a
+**   waiter who was refused for such a reason, so the next call examines them again.
 */
 #include "engine/waitlist.h"
 
 #include "engine/plan.h"
+#include "engine/promotion.h"
 #include "engine/settle.h"
+#include "engine/trial.h"
+#include "rules/reserve.h"
+#include "store/claims.h"
+#include "store/pool.h"
 
-enum { DEFAULT_OFFER_SECONDS = 24 * 60 * 60 };
+enum {
+  AGAIN_MAX = 32,
+  LONG_WALK = 256, /* waiters passed over, after which the draft stops keeping them in memory */
+  RECHECK_NOW = 1  /* as a time, long past */
+};
 
-Verdict waitlist_stage(Draft *draft, Place *place) {
-  plan_stage(draft, place, SEATED);
-  plan_drop_alternatives(draft, place);
-  return plan_judge(draft, place->student, ALL_RULES & ~RULE(OUTCOME_INCOMPLETE));
+static i64 later_if_past(i64 latest, i64 boundary, i64 now) {
+  return boundary <= now ? larger(latest, boundary) : latest;
 }
 
-void waitlist_offer(Draft *draft, Place *place, const char *request_id) {
-  i64 seconds = draft->offer_seconds > 0 ? draft->offer_seconds : DEFAULT_OFFER_SECONDS;
-  plan_discard(draft);
-  plan_stage(draft, place, HOLDING);
-  plan_apply(draft, place->student, (Grant){"offered", seconds, true, request_id});
+static i64 last_boundary(const Section *section, i64 now, i64 latest) {
+  for (const Window *window = section->windows; window; window = window->next) {
+    latest = later_if_past(later_if_past(latest, window->opens_at, now), window->closes_at, now);
+  }
+  for (const Reserve *reserve = section->reserves; reserve; reserve = reserve->next) {
+    latest = later_if_past(latest, reserve->until, now);
+  }
+  return latest;
 }
 
-static void sync_bookmark(Draft *draft, Class *lop) {
-  i64 epoch = draft->catalog ? catalog_epoch(draft->catalog, draft->now) : draft->stamp;
+static void drop_stale_bookmark(Draft *draft, Class *lop) {
+  i64 epoch = draft->stamp;
+  if (lop->section) {
+    epoch ^= last_boundary(lop->section, draft->now,
+                           last_boundary(&draft->catalog->every_class, draft->now, 0));
+  }
   if (lop->bookmark.epoch != epoch) lop->bookmark = (Bookmark){.epoch = epoch};
 }
 
-static void rewind_to(Draft *draft, const Place *place) {
-  Bookmark *bookmark = &place->lop->bookmark;
-  bookmark->open = smaller(bookmark->open, place->ticket - 1);
-  bookmark->kept = smaller(bookmark->kept, place->ticket - 1);
-  class_touch_row(draft, place->lop);
+static void rewind_to(Class *lop, i64 ticket) {
+  for (int vacancy = 0; vacancy < VACANCY_KINDS; vacancy++) {
+    lop->bookmark.passed[vacancy] = smaller(lop->bookmark.passed[vacancy], ticket - 1);
+  }
 }
 
-static void reconsider(Draft *draft, Place *place) {
+static bool is_behind_bookmark(const Place *place) {
+  for (int vacancy = 0; vacancy < VACANCY_KINDS; vacancy++) {
+    if (place->ticket <= place->lop->bookmark.passed[vacancy]) return true;
+  }
+  return false;
+}
+
+static void examine_again_later(Draft *draft, Place *place) {
   Class *lop = place->lop;
-  if (place->ticket > larger(lop->bookmark.open, lop->bookmark.kept) || lop->again == place) return;
-  if (lop->again) {
-    rewind_to(draft, place);
+  Place **link = &lop->again;
+  int count = 0;
+  if (!is_behind_bookmark(place)) return;
+  for (Place *listed = lop->again; listed; listed = listed->next_again, count++) {
+    if (listed == place) return;
+    if (listed->ticket && listed->ticket < place->ticket) link = &listed->next_again;
+  }
+  if (count < AGAIN_MAX) {
+    place->next_again = *link;
+    *link = place;
   } else {
-    lop->again = place;
+    rewind_to(lop, place->ticket);
+    class_touch_row(draft, lop);
   }
 }
 
 void waitlist_reconsider(Draft *draft, const Student *student) {
   for (Place *place = student->places; place; place = place->next) {
     if (!place->ticket || !class_load(draft, place->lop)) continue;
-    sync_bookmark(draft, place->lop);
-    reconsider(draft, place);
+    drop_stale_bookmark(draft, place->lop);
+    examine_again_later(draft, place);
     settle_later(draft, place->lop);
   }
 }
 
-/* Waiters whose timetable was changed by plain SQL, or by a hold of theirs running out. */
-static void load_rechecks(Draft *draft, Class *lop) {
-  static const char sql[] = "SELECT sinh_vien FROM main.enroll_claim"
-                            " INDEXED BY enroll_claim_recheck WHERE lop = ?1 AND recheck_at <= ?2";
-  if (lop->rechecks_loaded) return;
-  lop->rechecks_loaded = true;
-  Db *db = draft->db;
-  for (sqlite3_stmt *row =
-           db_query(db, sql, PARAMS(as_text(class_code(lop)), as_integer(draft->now)));
-       row; row = db_next(db, row)) {
-    Place *place = place_of_row(draft, lop, row);
-    if (!place || !place->ticket || place->recheck_at > draft->now) continue;
-    place_recheck_at(draft, place, 0);
-    reconsider(draft, place);
-  }
-}
-
-static void skip_waiter(Draft *draft, Place *place) {
-  i64 first_expiry = 0;
-  for (const Place *own = place->student->places; own; own = own->next) {
-    if (own->expires_at > draft->now && (!first_expiry || own->expires_at < first_expiry)) {
-      first_expiry = own->expires_at;
-    }
-  }
-  plan_discard(draft);
-  if (place->recheck_at != first_expiry) place_recheck_at(draft, place, first_expiry);
-}
-
-/* Promotes the waiter if they are eligible, and otherwise says why not. */
-static Outcome examine(Draft *draft, Place *place) {
-  Student *student = place->student;
-  student_load_timetable(draft, student);
-  if (!place_find(draft, place->lop, student)) return OUTCOME_NONE;
-  if (place->seated) {
-    place_log(draft, place, "left", NULL);
-    place_end_claim(draft, place);
-    return OUTCOME_NONE;
-  }
-  Outcome refusal = waitlist_stage(draft, place).refusal;
-  if (refusal) {
-    skip_waiter(draft, place);
-    if (refusal == OUTCOME_RESERVED) {
-      place->lop->bookmark.wanted |=
-          reserve_bit(reserve_index(place->lop->section, student->profile));
-    }
-    return refusal;
-  }
-  if (draft->offer_seconds > 0 || plan_judge(draft, student, RULE(OUTCOME_INCOMPLETE)).refusal) {
-    waitlist_offer(draft, place, NULL);
-  } else {
-    plan_apply(draft, student, (Grant){.word = "promoted"});
-    place->promoted = true;
-  }
-  promoted_note(&draft->ledger->promoted, draft->db, place);
-  draft->settled++;
-  return OUTCOME_NONE;
+static void take_recheck(Draft *draft, Place *place) {
+  if (!place->ticket || place->recheck_at > draft->now) return;
+  place_recheck_at(draft, place, 0);
+  examine_again_later(draft, place);
 }
 
 static Kept kept_seats(const Draft *draft, const Class *lop) {
@@ -120,49 +104,158 @@ static Kept kept_seats(const Draft *draft, const Class *lop) {
                           : (Kept){0};
 }
 
-static void examine_again(Draft *draft, Class *lop) {
-  Place *place = lop->again;
-  Bookmark *bookmark = &lop->bookmark;
-  lop->again = NULL;
-  if (!place->ticket || examine(draft, place) != OUTCOME_RESERVED) return;
-  bookmark->kept = larger(bookmark->kept, bookmark->open);
-  bookmark->open = smaller(bookmark->open, place->ticket - 1);
-  class_touch_row(draft, lop);
+static Vacancy vacancy_of(const Draft *draft, const Class *lop) {
+  if (lop->pool && pool_free_seats(lop->pool) == 0) return VACANCY_IN_POOL;
+  return class_free_seats(lop) <= kept_seats(draft, lop).seats ? VACANCY_RESERVED : VACANCY_OPEN;
 }
 
-/* Examines one waiter. False when there is none left. */
-static bool examine_next(Draft *draft, Class *lop) {
-  static const char sql[] =
-      "SELECT sinh_vien, ticket FROM main.enroll_claim INDEXED BY enroll_claim_queue"
-      " WHERE lop = ?1 AND ticket > ?2 AND typeof(ticket) = 'integer' ORDER BY ticket";
-  Bookmark *bookmark = &lop->bookmark;
-  bool only_kept = class_free_seats(lop) <= kept_seats(draft, lop).seats;
-  i64 from = only_kept ? larger(bookmark->open, bookmark->kept) : bookmark->open;
-  if (lop->again && lop->again->ticket <= from) {
-    examine_again(draft, lop);
-    return true;
+/* When the first of the student's own holds runs out, which may make them eligible; or 0. */
+static i64 first_expiry(const Draft *draft, const Student *student) {
+  i64 first = 0;
+  for (const Place *own = student->places; own; own = own->next) {
+    if (own->expires_at > draft->now && (!first || own->expires_at < first))
+      first = own->expires_at;
   }
-  Db *db = draft->db;
-  sqlite3_stmt *row = db_query(db, sql, PARAMS(as_text(class_code(lop)), as_integer(from)));
-  if (!row) return false;
-  *(only_kept ? &bookmark->kept : &bookmark->open) = sqlite3_column_int64(row, 1);
-  Place *place = place_of_row(draft, lop, row);
-  db_done(db, row);
-  class_touch_row(draft, lop);
-  if (place && place->ticket) examine(draft, place);
+  return first;
+}
+
+static void revisit(Class *lop, i64 ticket) {
+  if (!lop->revisit || ticket < lop->revisit) lop->revisit = ticket;
+}
+
+/* Records in the bookmark how long the refusal will hold. */
+static void pass_over(Draft *draft, const Place *place, Verdict verdict, Vacancy vacancy) {
+  Class *lop = place->lop;
+  Bookmark *bookmark = &lop->bookmark;
+  bool of_this_vacancy = verdict.refusal == OUTCOME_FULL || verdict.refusal == OUTCOME_RESERVED;
+  /* The class they would leave has windows of its own. */
+  bool by_other_class = verdict.refusal == OUTCOME_CLOSED && verdict.lop != class_code(lop);
+  if (verdict.refusal == OUTCOME_BLOCKED || by_other_class ||
+      (verdict.refusal == OUTCOME_RESERVED && vacancy != VACANCY_RESERVED)) {
+    revisit(lop, place->ticket);
+  } else if (of_this_vacancy) {
+    i64 passed = larger(bookmark->passed[vacancy], bookmark->passed[VACANCY_OPEN]);
+    for (int other = 0; other < VACANCY_KINDS; other++) {
+      bookmark->passed[other] = smaller(
+          larger(bookmark->passed[other], bookmark->passed[VACANCY_OPEN]), place->ticket - 1);
+    }
+    bookmark->passed[vacancy] = passed;
+    if (vacancy == VACANCY_RESERVED) {
+      bookmark->wanted |= reserve_bit(reserve_index(lop->section, place->student->profile->cohort));
+    }
+  }
+  draft->passed_over++;
+}
+
+/* Promotes the waiter if they are eligible. */
+static void examine(Draft *draft, Place *place, Vacancy vacancy) {
+  student_load_timetable(draft, place->student);
+  if (!place_find(draft, place->lop, place->student)) return;
+  if (place->seated) {
+    place_log(draft, place, EVENT_LEFT, NULL);
+    place_end_claim(draft, place);
+    return;
+  }
+  Verdict verdict = promotion_stage(draft, place);
+  if (verdict.refusal) {
+    i64 recheck_at = first_expiry(draft, place->student);
+    if (place->recheck_at != recheck_at) place_recheck_at(draft, place, recheck_at);
+    pass_over(draft, place, verdict, vacancy);
+  } else if (trial_rejects(draft, place)) {
+    revisit(place->lop, place->ticket);
+  } else if (!draft->db->rc) {
+    promotion_grant(draft, place);
+  }
+  plan_discard(draft);
+}
+
+/* Passes over a waiter without keeping them in the draft. False if they need more than that. */
+static bool pass_over_lightly(Draft *draft, Class *lop, const char *id, Vacancy vacancy) {
+  if (!student_id_is_plain(draft->schema, id) || map_find(&draft->students, id)) return false;
+  i64 buffer[256];
+  Arena arena;
+  arena_init(&arena, draft->db, buffer, sizeof buffer);
+  Student *student = student_borrow(draft, id, &arena);
+  if (student) student_load_timetable(draft, student);
+  Place *place = place_find(draft, lop, student);
+  bool needs_no_write =
+      place && place->ticket && !place->seated && place->recheck_at == first_expiry(draft, student);
+  Verdict verdict = needs_no_write ? promotion_stage(draft, place) : (Verdict){0};
+  if (verdict.refusal) pass_over(draft, place, verdict, vacancy);
+  plan_discard(draft);
+  arena_free(&arena);
+  return verdict.refusal;
+}
+
+/* The waiter whose turn it is in one class. */
+typedef struct Candidate {
+  Class *lop;
+  Vacancy vacancy;
+  Place *again; /* if they are behind the bookmark */
+  Waiter waiter;
+} Candidate;
+
+static bool find_candidate(Draft *draft, Class *lop, Candidate *candidate) {
+  if (lop->waiting <= 0 || class_free_seats(lop) <= 0 || lop->cancelled || lop->closing)
+    return false;
+  Bookmark *bookmark = &lop->bookmark;
+  drop_stale_bookmark(draft, lop);
+  if (!lop->rechecks_loaded) {
+    lop->rechecks_loaded = true;
+    claims_visit_rechecks(draft, lop, take_recheck);
+  }
+  Vacancy vacancy = vacancy_of(draft, lop);
+  if (kept_seats(draft, lop).cohorts & bookmark->wanted)
+    bookmark->passed[VACANCY_RESERVED] = bookmark->wanted = 0;
+  i64 passed = larger(bookmark->passed[VACANCY_OPEN], bookmark->passed[vacancy]);
+  while (lop->again && !lop->again->ticket) lop->again = lop->again->next_again;
+  candidate->lop = lop;
+  candidate->vacancy = vacancy;
+  candidate->again = lop->again && lop->again->ticket <= passed ? lop->again : NULL;
+  if (!candidate->again) return claims_next_waiter(draft, lop, passed, &candidate->waiter);
+  candidate->waiter.joined = lop->again->joined;
   return true;
 }
 
-void waitlist_promote(Draft *draft, Class *lop) {
-  if (lop->waiting > 0 && class_free_seats(lop) > 0) {
-    sync_bookmark(draft, lop);
-    if (kept_seats(draft, lop).cohorts & lop->bookmark.wanted) {
-      lop->bookmark.kept = 0;
-      lop->bookmark.wanted = 0;
-    }
-    load_rechecks(draft, lop);
-    while (lop->waiting > 0 && class_free_seats(lop) > 0 && examine_next(draft, lop)) continue;
+static void examine_candidate(Draft *draft, const Candidate *candidate) {
+  Class *lop = candidate->lop;
+  const Waiter *waiter = &candidate->waiter;
+  if (candidate->again) {
+    lop->again = candidate->again->next_again;
+    examine(draft, candidate->again, candidate->vacancy);
+    return;
   }
-  if (lop->again && lop->again->ticket) rewind_to(draft, lop->again);
-  lop->again = NULL;
+  lop->bookmark.passed[candidate->vacancy] = waiter->ticket;
+  if (draft->passed_over >= LONG_WALK &&
+      pass_over_lightly(draft, lop, waiter->student, candidate->vacancy))
+    return;
+  Place *place = place_make(draft, lop, student_find(draft, waiter->student));
+  if (place && place->ticket) examine(draft, place, candidate->vacancy);
+}
+
+/* Leaves in the database what the next walk must know. */
+static void end_walk(Draft *draft, Class *lop) {
+  for (Place *place = lop->again; place; place = place->next_again) {
+    if (place->ticket && place->recheck_at != RECHECK_NOW)
+      place_recheck_at(draft, place, RECHECK_NOW);
+  }
+  if (lop->revisit) rewind_to(lop, lop->revisit);
+  lop->revisit = 0;
+  if (lop->waiting > 0 && memcmp(&lop->bookmark, &lop->stored.bookmark, sizeof(Bookmark)) != 0) {
+    class_touch_row(draft, lop);
+  }
+}
+
+void waitlist_promote(Draft *draft, Class *first) {
+  for (bool found = true; found && !draft->db->rc;) {
+    Candidate earliest, candidate;
+    found = false;
+    for (Class *lop = first; lop; lop = lop->next_in_pool) {
+      if (!find_candidate(draft, lop, &candidate)) continue;
+      if (!found || candidate.waiter.joined < earliest.waiter.joined) earliest = candidate;
+      found = true;
+    }
+    if (found) examine_candidate(draft, &earliest);
+  }
+  for (Class *lop = first; lop; lop = lop->next_in_pool) end_walk(draft, lop);
 }

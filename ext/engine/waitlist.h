@@ -1,19 +1,13 @@
-/* Promotion from a waitlist. */
+/* Walking queues. */
 #ifndef ENROLL_WAITLIST_H
 #define ENROLL_WAITLIST_H
 
 #include "store/place.h"
 
-/* Gives the class's free seats to its eligible waiters, in order. */
-PRIVATE void waitlist_promote(Draft *draft, Class *lop);
+/* Gives free seats to eligible waiters, in order: in this class and those after it in its pool. */
+PRIVATE void waitlist_promote(Draft *draft, Class *first);
 
 /* Has the student's waits examined again, now that their timetable has changed. */
 PRIVATE void waitlist_reconsider(Draft *draft, const Student *student);
-
-/* Stages a seat as a waiter gets it, and judges it by every rule but `incomplete`. */
-PRIVATE Verdict waitlist_stage(Draft *draft, Place *place);
-
-/* Replaces what is staged with an offer. */
-PRIVATE void waitlist_offer(Draft *draft, Place *place, const char *request_id);
 
 #endif

@@ -1,225 +1,213 @@
-/* Fills the catalog, one class at a time as calls ask for them. */
+/* Fills the catalog from the rule tables' descriptors, one subject at a time as calls ask for them. */
 #include "rules/catalog.h"
 
-static i64 or_never(i64 instant) {
-  return instant == FIELD_NULL ? NEVER : instant;
-}
+#include "db/template.h"
+#include "rules/rules.h"
+#include "values/fold.h"
 
-/* Reads a rule row and makes room for what it will become. NULL after an error. */
-static void *read_row(Catalog *catalog, RuleTableId table, sqlite3_stmt *row, i64 *numbers,
-                      size_t size) {
-  return stored_row_read(catalog->db, table, row, numbers) ? arena_alloc(&catalog->arena, size)
-                                                           : NULL;
-}
-
-/* Runs a query by key, unless its table is known to be empty. */
-static sqlite3_stmt *rows_of(Catalog *catalog, RuleTableId table, const char *sql,
-                             const char *key) {
-  return catalog_has(catalog, table) ? db_query(catalog->db, sql, PARAMS(as_text(key))) : NULL;
-}
-
-static Window *load_windows(Catalog *catalog, const char *code) {
-  static const char sql[] = "SELECT lop, cohort, action, opens_at, closes_at"
-                            " FROM main.enroll_window WHERE lop IS ?1";
-  Db *db = catalog->db;
-  Window *windows = NULL;
-  i64 field[FIELDS_MAX];
-  for (sqlite3_stmt *row = rows_of(catalog, TABLE_WINDOW, sql, code); row; row = db_next(db, row)) {
-    Window *window = read_row(catalog, TABLE_WINDOW, row, field, sizeof *window);
-    if (!window) continue;
-    const char *cohort = arena_copy(&catalog->arena, db_text(db, row, 1));
-    *window = (Window){windows, cohort, field[2] == 1, field[3], or_never(field[4])};
-    windows = window;
-  }
-  return windows;
-}
-
-static void load_meetings(Catalog *catalog, Section *section) {
+/* Hands each table's rows about this subject to the table's loader. */
+static void load_rows(Catalog *catalog, FieldType type, const char *key, void *subject) {
   static const char sql[] =
-      "SELECT lop, day, starts, ends, weeks FROM main.enroll_meeting WHERE lop = ?1";
-  i64 field[FIELDS_MAX];
-  for (sqlite3_stmt *row = rows_of(catalog, TABLE_MEETING, sql, section_code(section)); row;
-       row = db_next(catalog->db, row)) {
-    Meeting *meeting = read_row(catalog, TABLE_MEETING, row, field, sizeof *meeting);
-    if (!meeting) continue;
-    *meeting = (Meeting){section->meetings, (int)field[1], (int)field[2], (int)field[3],
-                         (uint64_t)field[4]};
-    section->meetings = meeting;
-    section->days |= 1U << meeting->day;
-  }
-}
-
-static void load_reserves(Catalog *catalog, Section *section) {
-  static const char sql[] = "SELECT lop, cohort, seats, until FROM main.enroll_reserve"
-                            " WHERE lop = ?1 ORDER BY cohort DESC";
-  i64 field[FIELDS_MAX];
-  for (sqlite3_stmt *row = rows_of(catalog, TABLE_RESERVE, sql, section_code(section)); row;
-       row = db_next(catalog->db, row)) {
-    Reserve *reserve = read_row(catalog, TABLE_RESERVE, row, field, sizeof *reserve);
-    if (!reserve) continue;
-    const char *cohort = arena_copy(&catalog->arena, db_text(catalog->db, row, 1));
-    *reserve = (Reserve){section->reserves, cohort, field[2], or_never(field[3])};
-    section->reserves = reserve;
-    section->reserve_count++;
-  }
-}
-
-static const Course *load_course(Catalog *catalog, const char *name) {
-  static const char credits_sql[] =
-      "SELECT course, credits FROM main.enroll_course WHERE course = ?1";
-  static const char requisites_sql[] = "SELECT course, needs, kind FROM main.enroll_requisite"
-                                       " WHERE course = ?1 ORDER BY rowid DESC";
+      "SELECT * FROM main.{table} WHERE {subject} IS ?1 ORDER BY {order} DESC";
   Db *db = catalog->db;
-  Course *course = map_intern(&catalog->courses, name, sizeof *course);
-  if (!course || course->loaded) return course;
-  course->loaded = true;
-
-  i64 field[FIELDS_MAX];
-  sqlite3_stmt *row = rows_of(catalog, TABLE_COURSE, credits_sql, name);
-  if (row && stored_row_read(db, TABLE_COURSE, row, field)) course->credits = field[1];
-  db_done(db, row);
-
-  for (row = rows_of(catalog, TABLE_REQUISITE, requisites_sql, name); row; row = db_next(db, row)) {
-    Requisite *requisite = read_row(catalog, TABLE_REQUISITE, row, field, sizeof *requisite);
-    if (!requisite) continue;
-    const Course *needs = map_intern(&catalog->courses, db_text(db, row, 1), sizeof *needs);
-    RequisiteKind kind = field[2] == FIELD_NULL ? REQUISITE_PASSED : (RequisiteKind)field[2];
-    *requisite = (Requisite){course->requisites, needs, kind,
-                             arena_copy(&catalog->arena, db_text(db, row, 1))};
-    course->requisites = requisite;
+  for (int i = 0; i < catalog->in_use_count; i++) {
+    const RuleTable *table = catalog->in_use[i];
+    if (!table->load || rule_table_subject(table) != type) continue;
+    if (!key && !table->fields[0].optional) continue;
+    const Word words[] = {{"table", table->name},
+                          {"subject", table->fields[0].name},
+                          {"order", table->order ? table->order : "rowid"},
+                          {0}};
+    for (RuleRow row = {.cells = db_query_with(db, sql, words, PARAMS(as_text(key)))}; row.cells;
+         row.cells = db_next(db, row.cells)) {
+      if (stored_row_read(db, table, &row)) table->load(catalog, subject, &row);
+    }
   }
-  return course;
+  if (db->rc) catalog->loaded = false; /* it may be half filled */
 }
 
-/* The one Section of this class however the code is spelled, perhaps not yet loaded. */
-static Section *identify(Catalog *catalog, const char *code) {
+Name *catalog_name(Catalog *catalog, const char *spelling) {
+  char folded[ID_SIZE];
+  if (!spelling) return NULL;
+  name_fold(spelling, folded);
+  return map_intern(&catalog->names, folded, sizeof(Name));
+}
+
+static void add_spelling(Catalog *catalog, Name *name, const char *text) {
+  if (!name) return;
+  for (const Spelling *known = name->spellings; known; known = known->next) {
+    if (sqlite3_stricmp(known->text, text) == 0) return;
+  }
+  Spelling *spelling = ARENA_NEW(&catalog->arena, Spelling, 1);
+  const char *copy = arena_copy(&catalog->arena, text);
+  if (!spelling || !copy) return;
+  *spelling = (Spelling){name->spellings, copy};
+  name->spellings = spelling;
+}
+
+/* No index finds 'ĐA' from 'đa', so the first such name makes us read all that are like it. */
+static void load_spellings(Catalog *catalog) {
+  Db *db = catalog->db;
+  for (int i = 0; i < catalog->in_use_count; i++) {
+    const RuleTable *table = catalog->in_use[i];
+    if (rule_table_subject(table) == FIELD_STUDENT) continue;
+    for (const Field *field = table->fields; field < table->fields + FIELDS_MAX; field++) {
+      if (field->type != FIELD_COURSE && field->type != FIELD_POOL) continue;
+      sqlite3_stmt *row = db_prepare(db, "SELECT DISTINCT %s FROM main.%s WHERE %s GLOB '*[^ -~]*'",
+                                     field->name, table->name, field->name);
+      while (db_step(db, row)) {
+        const char *text = db_text(db, row, 0);
+        add_spelling(catalog, catalog_name(catalog, text), text);
+      }
+      sqlite3_finalize(row);
+    }
+  }
+  catalog->has_spellings = true;
+}
+
+const Spelling *catalog_spellings(Catalog *catalog, const Name *name) {
+  const char *folded = map_key(&name->node);
+  if (!catalog->has_spellings && !name_is_ascii(folded)) load_spellings(catalog);
+  if (!name->spellings) add_spelling(catalog, map_find(&catalog->names, folded), folded);
+  if (catalog->db->rc) catalog->loaded = false;
+  return name->spellings;
+}
+
+static void load_named(Catalog *catalog, FieldType type, const Name *name, void *subject) {
+  for (const Spelling *key = catalog_spellings(catalog, name); key; key = key->next) {
+    load_rows(catalog, type, key->text, subject);
+  }
+}
+
+const Course *catalog_course(Catalog *catalog, const char *spelling) {
+  Name *name = catalog_name(catalog, spelling);
+  if (name && !name->course && (name->course = ARENA_NEW(&catalog->arena, Course, 1))) {
+    name->course->name = name;
+    load_named(catalog, FIELD_COURSE, name, name->course);
+  }
+  return name ? name->course : NULL;
+}
+
+const Pool *catalog_pool(Catalog *catalog, const char *spelling) {
+  Name *name = catalog_name(catalog, spelling);
+  if (name && !name->pool && (name->pool = ARENA_NEW(&catalog->arena, Pool, 1))) {
+    name->pool->name = name;
+    load_named(catalog, FIELD_POOL, name, name->pool);
+  }
+  return name ? name->pool : NULL;
+}
+
+Section *catalog_identify(Catalog *catalog, const char *code) {
   if (!code) return NULL;
   Section *section = map_find(&catalog->sections, code);
   if (section) return section->same_as ? section->same_as : section;
 
   Db *db = catalog->db;
-  sqlite3_stmt *row = db_query(db, "SELECT ma FROM main.lop WHERE ma = ?1", PARAMS(as_text(code)));
+  sqlite3_stmt *row = db_query(db, catalog->source.class_sql, PARAMS(as_text(code)));
   section = map_intern(&catalog->sections, row ? db_text(db, row, 0) : code, sizeof *section);
   db_done(db, row);
   Section *spelling = map_intern(&catalog->sections, code, sizeof *spelling);
+  if (db->rc) catalog->loaded = false;
   if (!section || !spelling) return NULL;
   section->exists = row != NULL;
   if (spelling != section) spelling->same_as = section;
   return section;
 }
 
-static void load_needs(Catalog *catalog, Section *section, Span list) {
-  NeededKind **last = &section->needs;
-  for (char name[ID_SIZE]; field_next_kind(&list, name); last = &(*last)->next) {
-    *last = ARENA_NEW(&catalog->arena, NeededKind, 1);
-    if (!*last) return;
-    (*last)->kind = map_intern(&catalog->kinds, name, sizeof(MapNode));
-    (*last)->name = arena_copy(&catalog->arena, name);
+const Section *catalog_section(Catalog *catalog, const char *code) {
+  Section *section = catalog_identify(catalog, code);
+  if (section && !section->loaded) {
+    section->loaded = true;
+    load_rows(catalog, FIELD_CLASS, section_code(section), section);
   }
+  return catalog->db->rc ? NULL : section;
 }
 
-static void load_section(Catalog *catalog, Section *section) {
-  static const char sql[] =
-      "SELECT lop, course, kind, parent, needs FROM main.enroll_section WHERE lop = ?1";
+const Profile *catalog_read_profile(Catalog *catalog, Arena *arena, const char *student) {
+  Profile *profile = ARENA_NEW(arena, Profile, 1);
+  if (!profile) return NULL;
+  profile->max_credits = catalog->max_credits;
+  load_rows(catalog, FIELD_STUDENT, student, profile);
+  return profile;
+}
+
+const char *row_text(Catalog *catalog, const RuleRow *row, int field) {
+  return arena_copy(&catalog->arena, db_text(catalog->db, row->cells, field));
+}
+
+const Name *row_name(Catalog *catalog, const RuleRow *row, int field) {
+  return catalog_name(catalog, db_text(catalog->db, row->cells, field));
+}
+
+Item *row_items(Catalog *catalog, const RuleRow *row, int field, FieldType type) {
+  Item *items = NULL, **last = &items;
+  Span list = value_span(catalog->db, sqlite3_column_value(row->cells, field));
+  for (char text[ID_SIZE]; field_next_item(type, &list, text); last = &(*last)->next) {
+    *last = ARENA_NEW(&catalog->arena, Item, 1);
+    if (!*last) break;
+    **last = (Item){NULL, catalog_name(catalog, text), arena_copy(&catalog->arena, text)};
+  }
+  return items;
+}
+
+bool catalog_has_rows(const Catalog *catalog, const RuleTable *table) {
+  for (int i = 0; catalog && i < catalog->in_use_count; i++) {
+    if (catalog->in_use[i] == table) return true;
+  }
+  return false;
+}
+
+static i64 read_credit_setting(Db *db, sqlite3_stmt *row, int column) {
+  sqlite3_value *value = sqlite3_column_value(row, column);
+  i64 credits = FIELD_NULL;
+  if (sqlite3_value_type(value) != SQLITE_NULL && value_read_credits(db, value, &credits)) {
+    db_fail(db, SQLITE_MISMATCH, "enroll_state.%s is not a number; correct it",
+            sqlite3_column_name(row, column));
+  }
+  return credits;
+}
+
+/* Reads the settings, and which tables have rows. */
+static void survey_rules(Catalog *catalog) {
+  static const char sql[] = "SELECT min_credits, max_credits {tests} FROM {state}";
   Db *db = catalog->db;
-  i64 field[FIELDS_MAX];
-  sqlite3_stmt *row = rows_of(catalog, TABLE_SECTION, sql, section_code(section));
-  if (row && stored_row_read(db, TABLE_SECTION, row, field)) {
-    section->course_name = arena_copy(&catalog->arena, db_text(db, row, 1));
-    section->course = load_course(catalog, section->course_name);
-    section->kind = map_intern(&catalog->kinds, db_text(db, row, 2), sizeof(MapNode));
-    section->parent = identify(catalog, db_text(db, row, 3));
-    load_needs(catalog, section, value_span(db, sqlite3_column_value(row, 4)));
+  sqlite3_str *text = sqlite3_str_new(db->handle);
+  const RuleTable *table;
+  for (int i = 0; (table = rule_table(i)); i++) {
+    bool exists = table->since <= catalog->source.format;
+    sqlite3_str_appendf(text, exists ? ", EXISTS(SELECT 1 FROM main.%s)" : ", 0", table->name);
+  }
+  char *tests = db_finish_string(db, text);
+  sqlite3_stmt *row =
+      db_query_with(db, sql, (const Word[]){{"", sql}, {"tests", tests}, {0}}, NULL);
+  sqlite3_free(tests);
+  if (!row) return;
+  catalog->min_credits = read_credit_setting(db, row, 0);
+  catalog->max_credits = read_credit_setting(db, row, 1);
+  for (int i = 0; (table = rule_table(i)); i++) {
+    if (!sqlite3_column_int(row, 2 + i)) continue;
+    catalog->in_use[catalog->in_use_count++] = table;
+    catalog->has_sections |= rule_table_subject(table) != FIELD_STUDENT;
   }
   db_done(db, row);
-  load_meetings(catalog, section);
-  load_reserves(catalog, section);
-  section->windows = load_windows(catalog, section_code(section));
-  section->loaded = true;
 }
 
-const Section *catalog_section(Catalog *catalog, const char *code) {
-  Section *section = identify(catalog, code);
-  if (section && !section->loaded) load_section(catalog, section);
-  if (!catalog->db->rc) return section;
-  catalog->loaded = false; /* it may be half filled */
-  return NULL;
+void catalog_sync(Catalog *catalog, Db *db, const CatalogSource *source) {
+  if (catalog->loaded && catalog->source.stamp == source->stamp &&
+      catalog->generation == db->generation) {
+    return;
+  }
+  catalog_free(catalog);
+  *catalog = (Catalog){.db = db, .source = *source, .generation = db->generation};
+  arena_init(&catalog->arena, db, NULL, 0);
+  catalog->sections = (Map){&catalog->arena, source->codes_ignore_case, NULL};
+  catalog->names = (Map){&catalog->arena, false, NULL};
+  survey_rules(catalog);
+  load_rows(catalog, FIELD_CLASS, NULL, &catalog->every_class);
+  catalog->loaded = !db->rc;
 }
 
 void catalog_free(Catalog *catalog) {
   arena_free(&catalog->arena);
   catalog->loaded = false;
-}
-
-void catalog_sync(Catalog *catalog, Db *db, i64 stamp, bool codes_ignore_case) {
-  static const char sql[] =
-      "SELECT EXISTS(SELECT 1 FROM main.enroll_section), EXISTS(SELECT 1 FROM main.enroll_meeting),"
-      "  EXISTS(SELECT 1 FROM main.enroll_course), EXISTS(SELECT 1 FROM main.enroll_requisite),"
-      "  EXISTS(SELECT 1 FROM main.enroll_window), EXISTS(SELECT 1 FROM main.enroll_reserve),"
-      "  max_credits, EXISTS(SELECT 1 FROM main.enroll_permit) FROM main.enroll_state";
-  unsigned generation = db->generation;
-  if (catalog->loaded && catalog->stamp == stamp && catalog->generation == generation) return;
-  catalog_free(catalog);
-  *catalog = (Catalog){.db = db, .stamp = stamp, .generation = generation};
-  arena_init(&catalog->arena, db, NULL, 0);
-  catalog->sections = (Map){&catalog->arena, codes_ignore_case, NULL};
-  catalog->courses = catalog->kinds = (Map){&catalog->arena, true, NULL};
-
-  sqlite3_stmt *row = db_query(db, sql, NULL);
-  if (!row) return;
-  for (int table = 0; table <= TABLE_RESERVE; table++) {
-    catalog->tables |= (unsigned)sqlite3_column_int(row, table) << table;
-  }
-  sqlite3_value *limit = sqlite3_column_value(row, TABLE_RESERVE + 1);
-  catalog->has_permits = sqlite3_column_int(row, TABLE_RESERVE + 2);
-  catalog->max_credits = FIELD_NULL;
-  if (sqlite3_value_type(limit) != SQLITE_NULL &&
-      value_read_credits(db, limit, &catalog->max_credits)) {
-    db_fail(db, SQLITE_MISMATCH, "enroll_state.max_credits is not a number; correct it");
-  }
-  db_done(db, row);
-  catalog->windows = load_windows(catalog, NULL);
-  catalog->loaded = !db->rc;
-}
-
-const Profile *catalog_read_profile(Catalog *catalog, Arena *arena, const char *student) {
-  static const char sql[] =
-      "SELECT sinh_vien, cohort, max_credits FROM main.enroll_student WHERE sinh_vien = ?1";
-  Db *db = catalog->db;
-  Profile *profile = ARENA_NEW(arena, Profile, 1);
-  if (!profile) return NULL;
-  profile->max_credits = catalog->max_credits;
-  bool matters = catalog_has(catalog, TABLE_COURSE) || catalog_has(catalog, TABLE_WINDOW) ||
-                 catalog_has(catalog, TABLE_RESERVE);
-  sqlite3_stmt *row = matters ? db_query(db, sql, PARAMS(as_text(student))) : NULL;
-  i64 field[FIELDS_MAX];
-  if (row && stored_row_read(db, TABLE_STUDENT, row, field)) {
-    profile->cohort = arena_copy(arena, db_text(db, row, 1));
-    if (field[2] != FIELD_NULL) profile->max_credits = field[2];
-  }
-  db_done(db, row);
-  return profile;
-}
-
-static void find_calm(Catalog *catalog, i64 now) {
-  static const char sql[] = "SELECT opens_at FROM main.enroll_window"
-                            " UNION SELECT closes_at FROM main.enroll_window"
-                            " UNION SELECT until FROM main.enroll_reserve";
-  Db *db = catalog->db;
-  catalog->last_boundary = 0;
-  catalog->calm_until = NEVER;
-  for (sqlite3_stmt *row = db_query(db, sql, NULL); row; row = db_next(db, row)) {
-    i64 boundary = 0;
-    if (value_read_instant(db, sqlite3_column_value(row, 0), &boundary)) continue;
-    if (boundary <= now) catalog->last_boundary = larger(catalog->last_boundary, boundary);
-    if (boundary > now) catalog->calm_until = smaller(catalog->calm_until, boundary);
-  }
-  if (db->rc) catalog->loaded = false;
-}
-
-i64 catalog_epoch(Catalog *catalog, i64 now) {
-  bool timed = catalog_has(catalog, TABLE_WINDOW) || catalog_has(catalog, TABLE_RESERVE);
-  if (timed && (now < catalog->last_boundary || now >= catalog->calm_until))
-    find_calm(catalog, now);
-  return catalog->stamp ^ catalog->last_boundary;
 }

@@ -13,11 +13,18 @@ typedef enum FieldType {
   FIELD_COUNT,
   FIELD_CREDITS,
   FIELD_FLAG,
+  FIELD_CLASS,
+  FIELD_STUDENT,
+  FIELD_COURSE,
+  FIELD_COHORT,
+  FIELD_POOL,
+  FIELD_NAME,      /* a kind or a term */
   FIELD_KINDS,     /* 'BT,TN' */
+  FIELD_COURSES,   /* 'STAT1 or STAT2' */
   FIELD_REQUISITE, /* reads as a RequisiteKind */
-  FIELD_ACTION,    /* reads as 0 for add, 1 for drop */
-  FIELD_REFUSAL,
-  FIELD_NOTE /* anything */
+  FIELD_ACTION,    /* reads as an Action */
+  FIELD_REFUSAL,   /* reads as an Outcome */
+  FIELD_NOTE       /* anything */
 } FieldType;
 
 typedef enum RequisiteKind {
@@ -26,8 +33,10 @@ typedef enum RequisiteKind {
   REQUISITE_CONCURRENT
 } RequisiteKind;
 
+typedef enum Action { ACTION_ADD, ACTION_DROP } Action;
+
 /* What NULL reads as. For weeks that is every bit. */
-enum { FIELD_NULL = -1, FIELDS_MAX = 5 };
+enum { FIELD_NULL = -1 };
 
 typedef struct Field {
   const char *name;
@@ -36,44 +45,21 @@ typedef struct Field {
   bool follows; /* must be later than the field before it */
 } Field;
 
-typedef struct RuleTable {
-  const char *name;
-  int width;
-  Field fields[FIELDS_MAX];
-} RuleTable;
+#define NEEDS(column, kind)                                                                        \
+  { .name = (column), .type = (kind) }
+#define MAYBE(column, kind)                                                                        \
+  { .name = (column), .type = (kind), .optional = true }
 
-typedef enum RuleTableId {
-  TABLE_SECTION,
-  TABLE_MEETING,
-  TABLE_COURSE,
-  TABLE_REQUISITE,
-  TABLE_WINDOW,
-  TABLE_RESERVE,
-  TABLE_STUDENT,
-  TABLE_RECORD,
-  TABLE_PERMIT,
-  TABLE_COUNT
-} RuleTableId;
+/* The column's declared type, as a template. */
+PRIVATE const char *field_declaration(FieldType type);
 
-PRIVATE const RuleTable *rule_table(RuleTableId id);
+/* Whether it holds one id or name. */
+PRIVATE bool field_is_id(FieldType type);
 
 /* Returns NULL, or what is wrong with the value. */
 PRIVATE const char *field_read(Db *db, FieldType type, sqlite3_value *value, i64 *number);
 
-/* Takes the next kind off a list like 'BT,TN'. False at the end. */
-PRIVATE bool field_next_kind(Span *list, char kind[ID_SIZE]);
-
-/*
-** Reads a row's values, in the table's order, into numbers. Returns NULL, or a message that names
-** the row and the value, which the caller frees.
-*/
-PRIVATE char *rule_row_problem(Db *db, const RuleTable *table, sqlite3_value **values,
-                               i64 *numbers);
-
-/* The same for a query's row, which starts with those values. */
-PRIVATE char *stored_row_problem(Db *db, const RuleTable *table, sqlite3_stmt *row, i64 *numbers);
-
-/* Reads a stored row, failing if it cannot be understood: a rule is never silently skipped. */
-PRIVATE bool stored_row_read(Db *db, RuleTableId id, sqlite3_stmt *row, i64 *numbers);
+/* Takes the next item off a list of FIELD_KINDS or FIELD_COURSES. False at the end. */
+PRIVATE bool field_next_item(FieldType type, Span *list, char item[ID_SIZE]);
 
 #endif

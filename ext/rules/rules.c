@@ -1,59 +1,44 @@
-/* The rules in order of precedence, and what several of them ask. */
+/* The list of rules. */
 #include "rules/rules.h"
 
-enum { ALWAYS = -1 };
-
-static const struct {
-  Outcome refusal;
-  int table; /* the rule is off while this table is empty */
-  bool (*objects)(const Change *change, Verdict *verdict);
-} rule_order[] = {
-    {OUTCOME_CLOSED, TABLE_WINDOW, window_objects},
-    {OUTCOME_MISSING_REQUISITE, TABLE_REQUISITE, requisite_objects},
-    {OUTCOME_SAME_COURSE, TABLE_SECTION, same_course_objects},
-    {OUTCOME_INCOMPLETE, TABLE_SECTION, linked_objects},
-    {OUTCOME_TIME_CLASH, TABLE_MEETING, clash_objects},
-    {OUTCOME_CREDIT_LIMIT, TABLE_COURSE, credits_objects},
-    {OUTCOME_FULL, ALWAYS, full_objects},
-    {OUTCOME_RESERVED, TABLE_RESERVE, reserve_objects},
+/* When several object, the first gives the answer. */
+static const Rule *(*const rule_order[])(void) = {
+    block_rule,        window_rule,       requisite_rule, same_course_rule, linked_rule, clash_rule,
+    credit_limit_rule, credit_floor_rule, full_rule,      reserve_rule,     permit_rule,
 };
 
-Verdict rules_judge(const Change *change, unsigned rules) {
-  Verdict verdict = {0};
-  for (int i = 0; i < COUNT_OF(rule_order) && !verdict.refusal && !change->db->rc; i++) {
-    int table = rule_order[i].table;
-    bool on = table == ALWAYS || (change->catalog && catalog_has(change->catalog, table));
-    if (on && (rules & RULE(rule_order[i].refusal)) && rule_order[i].objects(change, &verdict)) {
-      verdict.refusal = rule_order[i].refusal;
+_Static_assert(COUNT_OF(rule_order) * COUNT_OF((Rule){0}.tables) <= RULE_TABLES_MAX,
+               "the catalog has room for every table");
+
+const Rule *rule_at(int index) {
+  return index < COUNT_OF(rule_order) ? rule_order[index]() : NULL;
+}
+
+const RuleTable *rule_table(int index) {
+  const Rule *rule;
+  for (int i = 0; (rule = rule_at(i)); i++) {
+    for (int j = 0; j < COUNT_OF(rule->tables); j++) {
+      if (rule->tables[j] && index-- == 0) return rule->tables[j];
     }
   }
-  return verdict;
-}
-
-bool permit_waives(const Change *change, const Entry *entry, Outcome refusal) {
-  static const char sql[] =
-      "SELECT 1 FROM main.enroll_permit WHERE sinh_vien = ?1 AND lop = ?2 AND rule = ?3";
-  return change->has_permits && entry &&
-         db_integer(change->db, sql,
-                    PARAMS(as_text(change->student), as_text(entry->code),
-                           as_text(outcome_word(refusal))));
-}
-
-bool is_added_by_permit(const Change *change, const Entry *entry, Outcome refusal) {
-  return entry_gains(entry) && permit_waives(change, entry, refusal);
-}
-
-bool profile_is_of(const Profile *profile, const char *cohort) {
-  return profile && profile->cohort && sqlite3_stricmp(profile->cohort, cohort) == 0;
-}
-
-const Entry *need_met_by(const Change *change, Need need, Moment moment) {
-  FOR_EACH_ENTRY (entry, change) {
-    const Section *section = entry->section;
-    bool fits = need.section
-                    ? section == need.section
-                    : section->course == need.course && (!need.kind || section->kind == need.kind);
-    if (fits && entry->at[moment] == SEATED) return entry;
-  }
   return NULL;
+}
+
+const Rule *rule_refusing_with(Outcome refusal) {
+  const Rule *rule;
+  for (int i = 0; (rule = rule_at(i)); i++) {
+    if (rule->objects && rule->refusal == refusal) break;
+  }
+  return rule;
+}
+
+Verdict rules_judge(Change *change, unsigned rules) {
+  Verdict verdict = {0};
+  for (int i = 0; i < COUNT_OF(rule_order) && !verdict.refusal && !change->db->rc; i++) {
+    const Rule *rule = rule_order[i]();
+    bool applies = rule->objects && (rules & RULE(rule->refusal)) &&
+                   (change->has_sections || (rule->flags & RULE_ALWAYS));
+    if (applies && rule->objects(change, &verdict)) verdict.refusal = rule->refusal;
+  }
+  return verdict;
 }

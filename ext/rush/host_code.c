@@ -6,6 +6,7 @@
 
 #include "db/map.h"
 #include "db/token.h"
+#include "store/words.h"
 
 /* Longer than the name of any function, which SQLite limits to 255 bytes. */
 enum { NAME_SIZE = 256 };
@@ -42,7 +43,8 @@ static bool list_functions(Db *db, Map *names) {
 static bool list_tables(Db *db, Map *names) {
   /* These show only their arguments, or what the database holds. */
   static const char *const alike[] = {
-      "seats", "json_each", "json_tree", "generate_series", "fts3", "fts4", "fts5", "rtree", NULL};
+      "seats", "enroll_roster", "json_each", "json_tree", "generate_series",
+      "fts3",  "fts4",          "fts5",      "rtree",     NULL};
   sqlite3_stmt *row = db_query(db, "PRAGMA module_list", NULL);
   bool listed = row;
   for (; row; row = db_next(db, row)) {
@@ -85,6 +87,8 @@ static bool is_host_code(const HostNames *host, const Token *previous, const Tok
       (is_listed(&host->tables, token) || !sqlite3_strnicmp(token->start, "pragma_", 7))) {
     return true;
   }
+  /* Our own triggers ask this, and get the same answer on every connection. */
+  if (strncmp(token->start, NOT_OWN_WRITE, strlen(NOT_OWN_WRITE)) == 0) return false;
   return (token_is_call(token) || is_function_keyword(token)) && is_listed(&host->functions, token);
 }
 

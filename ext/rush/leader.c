@@ -33,18 +33,12 @@ static void spoil_round(Db *db) {
   db_fail(db, SQLITE_ERROR, "the requests cannot share a commit");
 }
 
-static bool breaks_deferred_key(Db *db) {
-  int broken = 0, unused = 0;
-  db_check(db, sqlite3_db_status(db->handle, SQLITE_DBSTATUS_DEFERRED_FKS, &broken, &unused, 0));
-  return broken;
-}
-
 static void serve_request(Visit *visit, Draft *draft, int slot, const Request *request) {
   Answer answer = {0};
   draft_keep_time(draft);
   draft_flush_if_needed(draft, request);
   /* A drop could take back a seat that would never have committed. */
-  if (request->drops && breaks_deferred_key(draft->db)) spoil_round(draft->db);
+  if (request->drops && db_breaks_deferred_key(draft->db)) spoil_round(draft->db);
   engine_serve_or_fail(draft, request, &answer);
   /* An error may have cost us the write lock, and with it the right to the slot. */
   if (!draft->db->rc) queue_write_answer(visit, slot, &answer, sizeof answer);
@@ -88,7 +82,7 @@ static void serve_under_lock(void *argument) {
   round->begun = queue_begin_round(leader->visit);
   if (!round->begun) return;
   Draft draft;
-  draft_open(&draft, ledger, NULL, NULL);
+  draft_open_guarded(&draft, ledger, NULL, NULL);
   serve_waiting_requests(round, &draft);
   draft_write(&draft);
   draft_close(&draft);

@@ -1,11 +1,13 @@
 /* The life of a draft. */
 #include "store/draft.h"
 
-#include "store/student.h"
+#include "db/host.h"
+#include "store/install.h"
+#include "store/place.h"
 
 enum { NESTED_DRAFTS_MAX = 8 };
 
-/* A trigger that reads through the extension must not replace the catalog under its caller. */
+/* An inner draft must not replace the catalog under the outer one. */
 static Catalog *choose_catalog(Draft *draft) {
   if (draft->ledger->open_drafts == 1) return &draft->ledger->catalog;
   return draft->own_catalog = ARENA_NEW(&draft->arena, Catalog, 1);
@@ -13,16 +15,21 @@ static Catalog *choose_catalog(Draft *draft) {
 
 static void read_settings(Draft *draft, sqlite3_stmt *row) {
   Db *db = draft->db;
-  ledger_require_format(db, sqlite3_column_int64(row, LOOKUP_FORMAT));
+  const Schema *schema = draft->schema;
+  install_require_format(schema, sqlite3_column_int64(row, LOOKUP_FORMAT));
+  if (sqlite3_txn_state(db->handle, "main") == SQLITE_TXN_WRITE) host_require_triggers(db);
   draft->stamp = sqlite3_column_int64(row, LOOKUP_STAMP);
   draft->offer_seconds = smaller(sqlite3_column_int64(row, LOOKUP_OFFER_SECONDS), COUNT_MAX);
   draft->has_claims = sqlite3_column_int(row, LOOKUP_HAS_CLAIMS);
   draft->ledger->rush_setting = sqlite3_column_int(row, LOOKUP_RUSH);
   Catalog *catalog = choose_catalog(draft);
   if (db->rc) return;
-  catalog_sync(catalog, db, draft->stamp, draft->schema->class_id.ignores_case);
-  draft->has_permits = catalog->has_permits;
-  if (catalog->tables) draft->catalog = catalog;
+  db->skips_sync = !sqlite3_column_int(row, LOOKUP_SYNC);
+  catalog_sync(catalog, db,
+               &(CatalogSource){schema->format, draft->stamp, schema->class_id.ignores_case,
+                                "SELECT {class_code} FROM main.{classes} WHERE {class_code} = ?1"});
+  draft->catalog = catalog;
+  draft->has_sections = catalog->has_sections || schema->block_views;
 }
 
 /* now is negative to read the clock. */
@@ -32,9 +39,9 @@ static void open_at(Draft *draft, Ledger *ledger, const char *code, const char *
   draft->ledger = ledger;
   draft->db = db;
   draft->schema = &ledger->schema;
+  draft->cause.actor = *ledger->actor ? ledger->actor : NULL;
   draft->last_changed_class = &draft->changed_classes;
   draft->last_changed_place = &draft->changed_places;
-
   draft->last_unsettled = &draft->unsettled;
   arena_init(&draft->arena, db, draft->first_block, sizeof draft->first_block);
   if (++ledger->open_drafts > NESTED_DRAFTS_MAX) {
@@ -44,9 +51,10 @@ static void open_at(Draft *draft, Ledger *ledger, const char *code, const char *
   draft->snapshot = class_lookup(ledger, code, student, true);
   draft->classes = (Map){&draft->arena, draft->schema->class_id.ignores_case, NULL};
   draft->students = (Map){&draft->arena, draft->schema->student_id.ignores_case, NULL};
+  draft->pools = (Map){&draft->arena, false, NULL};
   if (!draft->snapshot) return;
   draft->initialised = draft->schema->initialised;
-  ledger->rush_setting = false;
+  ledger->rush_setting = db->skips_sync = false;
   if (draft->initialised) {
     draft->now = now >= 0 ? now : ledger_now(ledger);
     read_settings(draft, draft->snapshot);
@@ -58,6 +66,26 @@ void draft_open(Draft *draft, Ledger *ledger, const char *code, const char *stud
   open_at(draft, ledger, code, student, -1);
 }
 
+static void open_guarded_at(Draft *draft, Ledger *ledger, const char *code, const char *student,
+                            i64 now) {
+  open_at(draft, ledger, code, student, now);
+  if (ledger->schema.outdated && !ledger->db.rc) {
+    draft_close(draft);
+    install_ledger(&ledger->schema);
+    open_at(draft, ledger, code, student, now);
+  }
+  draft->guarded = true;
+}
+
+void draft_open_guarded(Draft *draft, Ledger *ledger, const char *code, const char *student) {
+  open_guarded_at(draft, ledger, code, student, -1);
+}
+
+void draft_open_inner(Draft *draft, const Draft *outer, const char *code, const char *student) {
+  open_at(draft, outer->ledger, code, student, outer->now);
+  draft->cause = outer->cause;
+}
+
 void draft_close(Draft *draft) {
   db_done(draft->db, draft->snapshot);
   if (draft->own_catalog) catalog_free(draft->own_catalog);
@@ -65,10 +93,20 @@ void draft_close(Draft *draft) {
   draft->ledger->open_drafts--;
 }
 
+void ledger_refresh(Ledger *ledger) {
+  Draft draft;
+  draft_open(&draft, ledger, NULL, NULL);
+  draft_close(&draft);
+}
+
+void ledger_refresh_schema(Ledger *ledger) {
+  if (!ledger->open_drafts) db_done(&ledger->db, class_lookup(ledger, NULL, NULL, true));
+}
+
 static void restart_at(Draft *draft, const char *code, const char *student, i64 now) {
   draft_write(draft);
   draft_close(draft);
-  open_at(draft, draft->ledger, code, student, now);
+  open_guarded_at(draft, draft->ledger, code, student, now);
 }
 
 void draft_restart(Draft *draft, const char *code, const char *student) {
@@ -80,10 +118,12 @@ void draft_keep_time(Draft *draft) {
   if (now != draft->now) restart_at(draft, NULL, NULL, now);
 }
 
-void ledger_refresh(Ledger *ledger) {
-  Draft draft;
-  draft_open(&draft, ledger, NULL, NULL);
-  draft_close(&draft);
+void draft_set_cause(Draft *draft, const Cause *cause) {
+  const char *actor = draft->cause.actor;
+  bool same_actor = actor && cause->actor && strcmp(actor, cause->actor) == 0;
+  draft->cause = (Cause){arena_copy(&draft->arena, cause->request_id),
+                         same_actor ? actor : arena_copy(&draft->arena, cause->actor),
+                         arena_copy(&draft->arena, cause->note)};
 }
 
 bool draft_require_init(Draft *draft, const char *feature) {
@@ -92,17 +132,4 @@ bool draft_require_init(Draft *draft, const char *feature) {
             feature);
   }
   return !draft->db->rc;
-}
-
-void draft_log(Draft *draft, const char *word, const Class *lop, const char *student,
-               const char *request_id) {
-  const char *event[] = {word, class_code(lop), student, request_id};
-  Feed *log = &draft->log;
-  if (!draft->initialised) return;
-  log->width = COUNT_OF(event);
-  const char **cells =
-      arena_make_room(&draft->arena, log->cells, sizeof event, log->rows, &draft->log_size);
-  if (!cells) return;
-  log->cells = cells;
-  memcpy(cells + (size_t)log->rows++ * COUNT_OF(event), event, sizeof event);
 }

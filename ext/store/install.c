@@ -1,97 +1,152 @@
-/* The only user of the embedded SQL. */
+/*
+** enroll_init() comes here, and so does the first write to a database that is outdated: one of an
+** older format, or one whose tables were rebuilt and so lost our triggers.
+**
+** This runs under the guard statement, where SQLite allows ALTER TABLE and dropping a trigger or a
+** view, but not dropping a table or an index.
+*/
 #include "store/install.h"
 
-#include "db/template.h"
-#include "embedded_sql.h"
-#include "rules/field.h"
+#include "db/host.h"
+#include "rules/rules.h"
+#include "store/script.h"
+#include "store/tallies.h"
+#include "store/words.h"
 
-/* Beside a lop of the user's, dangky.lop must compare as their codes do. */
-void script_create_base(Schema *schema) {
+static void run_and_free(Db *db, char *script) {
+  if (script && !db_check(db, sqlite3_exec(db->handle, script, NULL, NULL, NULL)))
+    host_explain_failure(db, script);
+  sqlite3_free(script);
+}
+
+static void run_printed(Db *db, sqlite3_stmt *statement) {
+  db_step(db, statement);
+  sqlite3_finalize(statement);
+}
+
+void install_tables(Schema *schema, const char *names_json) {
   Db *db = schema->db;
-  static const char column[] = "lop       TEXT COLLATE NOCASE";
-  if (!db_integer(db,
-                  "SELECT 1 FROM main.sqlite_master WHERE type = 'table' AND lower(name) = 'lop'",
-                  NULL)) {
-    db_run_script(db, base_sql);
-    return;
+  cache_forget_all(db);
+  schema_free(schema);
+  if (names_json) names_choose(db, names_json, db_has_column(db, "enroll_state", NULL));
+  names_read(&schema->names, db);
+  /* Beside a class table of the user's, a seat's class must compare as their codes do. */
+  const char *classes = schema_name(schema, ROLE_CLASSES);
+  if (db_has_column(db, classes, NULL)) {
+    id_column_describe(db, classes, schema_name(schema, ROLE_CLASS_CODE), &schema->class_id);
+  } else {
+    schema->class_id =
+        (IdColumn){.affinity = AFFINITY_TEXT, .collation = sqlite3_mprintf("NOCASE")};
+    if (!schema->class_id.collation) db_fail_memory(db);
   }
-  schema_describe_class_id(db, &schema->class_id);
-  schema_define_words(schema);
-  const char *at = strstr(base_sql, column);
-  char *script = sqlite3_mprintf("%.*slop       {class_id}%s", (int)(at - base_sql), base_sql,
-                                 at + strlen(column));
-  if (!script) db_fail_memory(db);
-  db_run_script(db, script);
-  sqlite3_free(script);
+  words_define(schema);
+  run_and_free(db, script_of_tables(db));
 }
 
-/* rule-triggers.sql filled in for one table. The caller frees it. */
-static char *rule_triggers(Db *db, const RuleTable *table) {
-  static const char sql[] =
-      "SELECT replace(replace(replace(replace(?1, '{'||'table}', ?2), '{'||'new_row}', substr(?3, 3)),"
-      " '{'||'trim}', substr(?4, 3)), '{'||'untrimmed}', substr(?5, 5))";
-  sqlite3_str *lists[3];
-  for (int i = 0; i < COUNT_OF(lists); i++) lists[i] = sqlite3_str_new(db->handle);
-  for (const Field *field = table->fields; field < table->fields + table->width; field++) {
-    const char *name = field->name;
-    sqlite3_str_appendf(lists[0], ", new.%s", name);
-    if (field->type == FIELD_NOTE) continue;
-    const char *tidy = field->type == FIELD_ID ? "enroll_rule_id" : "enroll_trim";
-    sqlite3_str_appendf(lists[1], ", %s = %s(%s)", name, tidy, name);
-    sqlite3_str_appendf(lists[2], " OR %s <> %s(%s) COLLATE BINARY", name, tidy, name);
+void install_require_format(const Schema *schema, i64 format) {
+  if (format > LEDGER_FORMAT) {
+    db_fail(schema->db, SQLITE_ERROR,
+            "the database has format %lld, newer than this release's %d; upgrade the extension",
+            format, LEDGER_FORMAT);
+  } else if (format != schema->format) {
+    db_fail(schema->db, SQLITE_ERROR,
+            "enroll_state has lost its row or its format; run enroll_init()");
   }
-  char *filled[3];
-  for (int i = 0; i < COUNT_OF(lists); i++) filled[i] = db_finish_string(db, lists[i]);
-  sqlite3_stmt *row = db_query(db, sql,
-                               PARAMS(as_text(rule_triggers_sql), as_text(table->name),
-                                      as_text(filled[0]), as_text(filled[1]), as_text(filled[2])));
-  char *script = row ? sqlite3_mprintf("%s", db_text(db, row, 0)) : NULL;
-  if (!script) db_fail_memory(db);
-  db_done(db, row);
-  for (int i = 0; i < COUNT_OF(filled); i++) sqlite3_free(filled[i]);
-  return script;
 }
 
-/* The caller frees it. */
-static char *ledger_script(Db *db) {
-  sqlite3_str *script = sqlite3_str_new(db->handle);
-  sqlite3_str_appendf(script, "%s%s", ledger_sql, rules_sql);
-  for (int table = 0; table < TABLE_COUNT; table++) {
-    char *triggers = rule_triggers(db, rule_table((RuleTableId)table));
-    sqlite3_str_appendf(script, "%s", triggers);
-    sqlite3_free(triggers);
+static void refuse_name(Db *db, const char *type, const char *name) {
+  db_fail(db, SQLITE_ERROR, "the %s %s has a name that the extension needs; rename it", type, name);
+}
+
+/* The tables, indexes, triggers and views of format 2 then come as any missing ones do. */
+static void migrate_format_1(Db *db) {
+  static const struct {
+    const char *table, *column, *declaration;
+  } added[] = {
+      {"enroll_state", "min_credits", "NUMERIC"},
+      {"enroll_state", "sync", "INTEGER NOT NULL DEFAULT 1"},
+      {"enroll_class", "drift", "INTEGER"},
+      {"enroll_class", "freed", "INTEGER DEFAULT 0"},
+      {"enroll_class", "fresh", "INTEGER NOT NULL DEFAULT 0"},
+      {"enroll_class", "cancelled", "INTEGER NOT NULL DEFAULT 0"},
+      {"enroll_class", "pool", "TEXT"},
+      {"enroll_claim", "joined", "INTEGER"},
+      {"enroll_claim", "rejected", "INTEGER"},
+      {"enroll_log", "actor", "TEXT"},
+      {"enroll_log", "note", "TEXT"},
+  };
+  const RuleTable *table;
+  for (int i = 0; (table = rule_table(i)); i++) {
+    if (table->since > 1 && db_has_column(db, table->name, NULL))
+      refuse_name(db, "table", table->name);
   }
-  return db_finish_string(db, script);
-}
-
-void script_create_ledger(Db *db) {
-  char *script = ledger_script(db);
-  db_run_script(db, script);
-  sqlite3_free(script);
-}
-
-/* SQLite stores "CREATE TYPE " and then a definition as it was written, from its name on. */
-static void compare_object(Db *db, const char *definition, ScriptVisitor *visit, void *argument) {
-  static const char sql[] = "SELECT type, substr(sql, length('CREATE  ' || type) + 1)"
-                            " FROM main.sqlite_master WHERE name = ?1 COLLATE NOCASE";
-  char name[ID_SIZE], type[ID_SIZE];
-  sqlite3_snprintf(sizeof name, name, "%.*s", (int)strcspn(definition, " (\n"), definition);
-  sqlite3_stmt *row = db_query(db, sql, PARAMS(as_text(name)));
-  const char *stored = row ? db_text(db, row, 1) : NULL;
-  bool same = stored && strncmp(stored, definition, strlen(stored)) == 0;
-  id_copy(type, row ? db_text(db, row, 0) : NULL);
-  db_done(db, row);
-  if (!same && !db->rc) visit(argument, name, row ? type : NULL);
-}
-
-void script_compare(Db *db, ScriptVisitor *visit, void *argument) {
-  static const char before_name[] = "IF NOT EXISTS main.";
-  char *script = ledger_script(db);
-  char *expanded = template_expand(db, script, NULL);
-  for (const char *at = expanded; at && (at = strstr(at, before_name));) {
-    at += strlen(before_name);
-    compare_object(db, at, visit, argument);
+  for (int i = 0; i < COUNT_OF(added); i++) {
+    if (!db_has_column(db, added[i].table, NULL) ||
+        db_has_column(db, added[i].table, added[i].column))
+      continue;
+    run_printed(db, db_prepare(db, "ALTER TABLE main.%s ADD COLUMN %s %s", added[i].table,
+                               added[i].column, added[i].declaration));
   }
-  sqlite3_free(expanded);
-  sqlite3_free(script);
+  db_run_script(db, "DROP VIEW IF EXISTS main.enroll_recount");
+}
+
+/* One pass over the log. A wait whose event was pruned is older than any that is still there. */
+static void date_old_waits(Db *db) {
+  db_run_script(
+      db,
+      "UPDATE main.enroll_claim AS c SET joined = e.id"
+      " FROM (SELECT lop, sinh_vien, max(id) AS id FROM main.enroll_log WHERE event = 'waitlisted'"
+      "  GROUP BY lop, sinh_vien) AS e"
+      " WHERE c.sinh_vien = e.sinh_vien AND c.lop = e.lop AND c.ticket IS NOT NULL");
+}
+
+typedef struct Survey {
+  const Schema *schema;
+  bool incomplete;
+} Survey;
+
+/*
+** Before the first init, whatever has one of our names is the user's. Later a table may have gained
+** columns. Anything else differs because it is of an older format, or followed ALTER TABLE … RENAME
+** to another table.
+*/
+static void clear_the_way(void *argument, const char *name, const char *type) {
+  Survey *survey = argument;
+  Db *db = survey->schema->db;
+  if (type && !survey->schema->initialised) refuse_name(db, type, name);
+  if (type && strcmp(type, "table") == 0) return;
+  survey->incomplete = true;
+  if (!type) return;
+  if (strcmp(type, "index") == 0) {
+    db_fail(
+        db, SQLITE_ERROR,
+        "an index no longer fits its table, and a function cannot drop it; run DROP INDEX %s and try again",
+        name);
+  }
+  run_printed(db, db_prepare(db, "DROP %s main.%s", type, name));
+}
+
+void install_ledger(Schema *schema) {
+  Db *db = schema->db;
+  db_done(db, schema_load(schema));
+  i64 format =
+      schema->initialised ? db_integer(db, "SELECT format FROM main.enroll_state", NULL) : 0;
+  bool migrates = schema->format == 1;
+  if (format > LEDGER_FORMAT) install_require_format(schema, format);
+  if (migrates) migrate_format_1(db);
+  Survey survey = {schema, format != LEDGER_FORMAT};
+  script_compare(db, clear_the_way, &survey);
+  if (survey.incomplete) {
+    run_and_free(db, script_of_ledger(db));
+    db_write(db,
+             "INSERT INTO main.enroll_state(id, format, stamp) VALUES(1, ?1, random())"
+             " ON CONFLICT(id) DO UPDATE SET format = ?1, stamp = random()",
+             PARAMS(as_integer(LEDGER_FORMAT)));
+    if (migrates) date_old_waits(db);
+    db_done(db, schema_load(schema));
+  }
+  schema_require_same_ids(schema);
+  /* Whatever happened while a trigger was missing went unrecorded, so then every class is counted. */
+  tallies_record(schema, survey.incomplete);
+  cache_forget_all(db);
 }

@@ -1,19 +1,21 @@
-/* The scripts of sql/schema/, and how a database differs from them. */
-#ifndef ENROLL_SCRIPT_H
-#define ENROLL_SCRIPT_H
+/* Bringing a database to the current format. All of it needs the guard. */
+#ifndef ENROLL_INSTALL_H
+#define ENROLL_INSTALL_H
 
 #include "store/schema.h"
 
-/* Creates lop and dangky if they are missing. */
-PRIVATE void script_create_base(Schema *schema);
+/* The tables and views of the user's that hide our virtual tables. */
+#define HIDING_TABLES(schema)                                                                      \
+  "SELECT name FROM " schema ".sqlite_master WHERE type IN ('table', 'view')"                      \
+  " AND lower(name) IN ('seats', 'enroll_results', 'enroll_roster')"
 
-/* Creates whatever else is missing. */
-PRIVATE void script_create_ledger(Db *db);
+/* Creates the user's two tables if they are missing, under these names. names_json may be NULL. */
+PRIVATE void install_tables(Schema *schema, const char *names_json);
 
-/* type is that of the different object which has the name, or NULL if there is none. */
-typedef void ScriptVisitor(void *argument, const char *name, const char *type);
+/* Migrates an older format, creates whatever of ours is missing, and adopts new classes. */
+PRIVATE void install_ledger(Schema *schema);
 
-/* Visits each object of script_create_ledger() that is not there as written. */
-PRIVATE void script_compare(Db *db, ScriptVisitor *visit, void *argument);
+/* Fails unless enroll_state.format is what the tables show. */
+PRIVATE void install_require_format(const Schema *schema, i64 format);
 
 #endif

@@ -17,22 +17,14 @@ i64 ledger_now(Ledger *ledger) {
   return larger(0, (milliseconds - UNIX_EPOCH_MILLISECONDS) / 1000);
 }
 
-void ledger_require_format(Db *db, i64 format) {
-  if (format > LEDGER_FORMAT) {
-    db_fail(db, SQLITE_ERROR,
-            "the database has format %lld, newer than this release's %d; upgrade the extension",
-            format, LEDGER_FORMAT);
-  } else if (format != LEDGER_FORMAT) {
-    db_fail(db, SQLITE_ERROR, "enroll_state has lost its row or its format; run enroll_init()");
-  }
-}
-
 void ledger_init(Ledger *ledger, sqlite3 *handle) {
-  *ledger = (Ledger){.db.handle = handle, .schema.db = &ledger->db};
+  *ledger =
+      (Ledger){.db.handle = handle, .schema.db = &ledger->db, .rejections.arena.db = &ledger->db};
 }
 
 void ledger_free(Ledger *ledger) {
   promoted_forget(&ledger->promoted);
+  rejections_forget(&ledger->rejections);
   catalog_free(&ledger->catalog);
   schema_free(&ledger->schema);
   db_clear_error(&ledger->db);

@@ -4,9 +4,8 @@
 
 #include "rules/rules.h"
 #include "store/promoted.h"
+#include "store/rejections.h"
 #include "store/schema.h"
-
-enum { LEDGER_FORMAT = 1 };
 
 typedef struct Ledger {
   Db db;
@@ -14,15 +13,16 @@ typedef struct Ledger {
   Catalog catalog;
   bool clock_fixed;
   i64 clock;
-  int open_drafts;     /* above 1 only when a user's trigger reads through the extension */
+  int open_drafts; /* above 1 only when a user's trigger or view reads through the extension, or in a trial */
   bool rush_setting;   /* as last read */
   char actor[ID_SIZE]; /* who the connection acts for; empty for nobody */
   Promoted promoted;
+  Rejections rejections;
+  const Change *judging; /* the change that the rules are looking at, or NULL */
 } Ledger;
 
 PRIVATE void ledger_init(Ledger *ledger, sqlite3 *handle);
 PRIVATE void ledger_free(Ledger *ledger);
 PRIVATE i64 ledger_now(Ledger *ledger);
-PRIVATE void ledger_require_format(Db *db, i64 format);
 
 #endif

@@ -1,9 +1,12 @@
 /* Seats, holds and waits in a draft. Nothing else changes who is in a class. */
 #include "store/place.h"
 
+#include "rules/reserve.h"
+#include "store/log.h"
+
 static bool comes_before(const Draft *draft, const Class *one, const Class *other) {
   const char *a = class_code(one), *b = class_code(other);
-  bool numeric = draft->schema->class_id.affinity >= AFFINITY_NUMERIC;
+  bool numeric = id_column_is_numeric(&draft->schema->class_id);
   if (numeric && strlen(a) != strlen(b)) return strlen(a) < strlen(b);
   return (draft->classes.ignores_case ? sqlite3_stricmp(a, b) : strcmp(a, b)) < 0;
 }
@@ -14,7 +17,7 @@ Place *place_make(Draft *draft, Class *lop, Student *student) {
   for (Place *place = student->places; place; place = place->next) {
     if (place->lop == lop) return place;
   }
-  Place *place = ARENA_NEW(&draft->arena, Place, 1), **link = &student->places;
+  Place *place = ARENA_NEW(student->arena, Place, 1), **link = &student->places;
   if (!place) return NULL;
   while (*link && comes_before(draft, (*link)->lop, lop)) link = &(*link)->next;
   place->lop = lop;
@@ -36,7 +39,8 @@ void place_learn_seat(Place *place, bool seated) {
 
 bool place_has_row(Db *db, const Place *place) {
   static const char sql[] =
-      "SELECT 1 FROM main.dangky WHERE lop = ?1 COLLATE {class_collation} AND sinh_vien = ?2";
+      "SELECT 1 FROM main.{enrollments} WHERE {enrollment_class} = ?1 COLLATE {class_collation}"
+      " AND {enrollment_student} = ?2";
   return db_integer(db, sql, PARAMS(as_text(class_code(place->lop)), as_text(place->spelling)));
 }
 
@@ -63,7 +67,8 @@ static void become(Draft *draft, Place *place, bool seated, i64 expires_at) {
   int seats = seated - place->seated, holds = (expires_at != 0) - (place->expires_at != 0);
   if (lop->reserve_use && seats + holds != 0) {
     student_load_timetable(draft, place->student);
-    int index = reserve_index(lop->section, place->student->profile);
+    const Profile *profile = place->student->profile;
+    int index = profile ? reserve_index(lop->section, profile->cohort) : -1;
     if (index >= 0) lop->reserve_use[1 + index] += seats + holds;
   }
   if (seats || holds) class_adjust(draft, lop, 0, seats, holds);
@@ -74,7 +79,8 @@ static void become(Draft *draft, Place *place, bool seated, i64 expires_at) {
   place->claim_changed |= place->ticket || place->expires_at != expires_at;
   place->seated = seated;
   place->expires_at = expires_at;
-  place->ticket = place->recheck_at = 0;
+  place->ticket = place->joined = place->recheck_at = 0;
+  place->rejected = NOT_REJECTED;
   place->offered = false;
   mark_place_changed(draft, place);
 }
@@ -83,8 +89,8 @@ void place_seat(Draft *draft, Place *place) {
   become(draft, place, true, 0);
 }
 
-void place_hold(Draft *draft, Place *place, i64 seconds, bool offered) {
-  become(draft, place, false, draft->now + seconds);
+void place_hold(Draft *draft, Place *place, i64 expires_at, bool offered) {
+  become(draft, place, false, expires_at);
   place->offered = offered;
 }
 
@@ -98,6 +104,8 @@ void place_end_claim(Draft *draft, Place *place) {
 
 void place_join_queue(Draft *draft, Place *place) {
   place->ticket = ++place->lop->tickets;
+  place->joined = log_next_id(draft);
+  place_log(draft, place, EVENT_WAITLISTED, NULL);
   place->lop->waiting++;
   class_touch_row(draft, place->lop);
   place->claim_changed = true;
@@ -112,6 +120,12 @@ void place_recheck_at(Draft *draft, Place *place, i64 instant) {
   mark_place_changed(draft, place);
 }
 
-void place_log(Draft *draft, const Place *place, const char *word, const char *request_id) {
-  draft_log(draft, word, place->lop, place->spelling, request_id);
+void place_set_rejected(Draft *draft, Place *place, Rejected rejected) {
+  place->rejected = rejected;
+  place->claim_changed = true;
+  mark_place_changed(draft, place);
+}
+
+void place_log(Draft *draft, const Place *place, Event event, const char *note) {
+  log_event(draft, event, place->lop, place->spelling, note);
 }

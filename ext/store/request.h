@@ -4,7 +4,7 @@
 
 #include "rules/rules.h"
 
-enum { LIST_MAX = 1000 };
+enum { LIST_MAX = 1000, REASON_MAX = 1000 };
 
 typedef enum Verb {
   VERB_ENROLL,

@@ -1,143 +1,176 @@
-/* Learns the shape of lop and dangky, refuses shapes that cannot work, and notices changes. */
+/* Learns the shape of the user's two tables, refuses shapes that cannot work, and notices changes. */
 #include "store/schema.h"
 
 #include "db/template.h"
+#include "db/token.h"
+#include "store/foreign_keys.h"
+#include "store/words.h"
 
-static bool type_contains(const char *type, const char *pattern) {
-  return type && sqlite3_strlike(pattern, type, 0) == 0;
-}
-
-/* The rules of "Determination Of Column Affinity" in SQLite's manual. */
-static Affinity affinity_of(const char *type) {
-  if (type_contains(type, "%INT%")) return AFFINITY_INTEGER;
-  if (type_contains(type, "%CHAR%") || type_contains(type, "%CLOB%") ||
-      type_contains(type, "%TEXT%")) {
-    return AFFINITY_TEXT;
+/* enroll_claim's ids compare as the user's do, and reading it needs no query for their names. */
+static void describe_id(Db *db, const char *claim_column, Role table, Role name, IdColumn *column) {
+  Names usual;
+  names_use_usual(&usual);
+  if (db_has_column(db, "enroll_table_name", "name")) {
+    id_column_describe(db, "enroll_claim", claim_column, column);
+  } else {
+    id_column_describe(db, usual.of[table], usual.of[name], column);
   }
-  if (!type || !*type || type_contains(type, "%BLOB%")) return AFFINITY_NONE;
-  if (type_contains(type, "%REAL%") || type_contains(type, "%FLOA%") ||
-      type_contains(type, "%DOUB%")) {
-    return AFFINITY_REAL;
-  }
-  return AFFINITY_NUMERIC;
-}
-
-static bool is_strict(Db *db, const char *table) {
-  sqlite3_stmt *row = db_prepare(db, "PRAGMA main.table_list(%Q)", table);
-  bool strict = db_step(db, row) && sqlite3_column_int(row, 5);
-  sqlite3_finalize(row);
-  return strict;
-}
-
-/* False if main has no such column in a table; a view has none. */
-static bool find_column(Db *db, const char *table, const char *name, const char **type,
-                        const char **collation) {
-  if (db->rc) return false;
-  int rc = sqlite3_table_column_metadata(db->handle, "main", table, name, type, collation, NULL,
-                                         NULL, NULL);
-  return rc != SQLITE_ERROR && db_check(db, rc);
-}
-
-static void describe_column(Db *db, const char *table, const char *name, IdColumn *column) {
-  const char *type = NULL, *collation = NULL;
-  if (!find_column(db, table, name, &type, &collation)) {
-    if (find_column(db, table, NULL, NULL, NULL)) {
-      db_fail(db, SQLITE_ERROR, "no such column: %s.%s; the table needs it", table, name);
-    }
-    db_fail(db, SQLITE_ERROR,
-            "no such table: main.%s (a view cannot stand in); create it or run enroll_init()",
-            table);
-    return;
-  }
-  if (!column) return;
-  sqlite3_free(column->collation);
-  column->collation = sqlite3_mprintf("%s", collation);
-  if (!column->collation) db_fail_memory(db);
-  column->ignores_case = sqlite3_stricmp(collation, "NOCASE") == 0;
-  column->foldable = column->ignores_case || sqlite3_stricmp(collation, "BINARY") == 0;
-  column->affinity = affinity_of(type);
-  if (type_contains(type, "ANY") && is_strict(db, table)) column->affinity = AFFINITY_NONE;
 }
 
 void schema_describe_class_id(Db *db, IdColumn *column) {
-  describe_column(db, "lop", "ma", column);
+  describe_id(db, "lop", ROLE_CLASSES, ROLE_CLASS_CODE, column);
 }
 
-static bool compares_as(Db *db, const char *claim_column, const IdColumn *id) {
+void schema_describe_student_id(Db *db, IdColumn *column) {
+  describe_id(db, "sinh_vien", ROLE_ENROLLMENTS, ROLE_ENROLLMENT_STUDENT, column);
+}
+
+static void require_same_id(const Schema *schema, const char *claim_column, const IdColumn *id,
+                            Role table, Role name) {
   IdColumn copy = {0};
-  describe_column(db, "enroll_claim", claim_column, &copy);
-  bool same = copy.affinity == id->affinity && !sqlite3_stricmp(copy.collation, id->collation);
+  id_column_describe(schema->db, "enroll_claim", claim_column, &copy);
+  if (copy.affinity != id->affinity || sqlite3_stricmp(copy.collation, id->collation) != 0) {
+    db_fail(
+        schema->db, SQLITE_MISMATCH,
+        "%s.%s has changed its type or collation since the first enroll_init(); change it back, "
+        "or copy the rows into a new database",
+        schema_name(schema, table), schema_name(schema, name));
+  }
   sqlite3_free(copy.collation);
-  return same;
 }
 
 void schema_require_same_ids(const Schema *schema) {
-  Db *db = schema->db;
-  if (compares_as(db, "lop", &schema->class_id) &&
-      compares_as(db, "sinh_vien", &schema->student_id)) {
-    return;
-  }
-  db_fail(db, SQLITE_MISMATCH,
-          "lop.ma or dangky.sinh_vien has changed its type or collation since the first "
-          "enroll_init(); change it back, or copy the rows into a new database");
+  require_same_id(schema, "lop", &schema->class_id, ROLE_CLASSES, ROLE_CLASS_CODE);
+  require_same_id(schema, "sinh_vien", &schema->student_id, ROLE_ENROLLMENTS,
+                  ROLE_ENROLLMENT_STUDENT);
 }
 
 static void describe_tables(Schema *schema) {
   Db *db = schema->db;
+  const char *classes = schema_name(schema, ROLE_CLASSES),
+             *code = schema_name(schema, ROLE_CLASS_CODE);
+  const char *seats = schema_name(schema, ROLE_ENROLLMENTS),
+             *seat_code = schema_name(schema, ROLE_ENROLLMENT_CLASS);
   IdColumn seat_class = {0};
-  schema_describe_class_id(db, &schema->class_id);
-  describe_column(db, "lop", "con_lai", NULL);
-  describe_column(db, "dangky", "lop", &seat_class);
-  describe_column(db, "dangky", "sinh_vien", &schema->student_id);
+  id_column_describe(db, classes, code, &schema->class_id);
+  id_column_describe(db, classes, schema_name(schema, ROLE_SEATS_LEFT), NULL);
+  id_column_describe(db, seats, seat_code, &seat_class);
+  id_column_describe(db, seats, schema_name(schema, ROLE_ENROLLMENT_STUDENT), &schema->student_id);
   sqlite3_free(seat_class.collation);
 
-  bool numeric_code = schema->class_id.affinity >= AFFINITY_NUMERIC;
-  if (numeric_code ? seat_class.affinity == AFFINITY_NONE
-                   : seat_class.affinity >= AFFINITY_NUMERIC) {
-    db_fail(db, SQLITE_MISMATCH,
-            "dangky.lop would store a class code as another value than lop.ma does; give both "
-            "the same type");
+  if (id_column_is_numeric(&schema->class_id) ? seat_class.affinity == AFFINITY_NONE
+                                              : id_column_is_numeric(&seat_class)) {
+    db_fail(
+        db, SQLITE_MISMATCH,
+        "%s.%s would store a class code as another value than %s.%s does; give both the same type",
+        seats, seat_code, classes, code);
   }
-  sqlite3_stmt *columns = db_prepare(db, "SELECT * FROM main.dangky");
+  sqlite3_stmt *columns = db_prepare(db, "SELECT * FROM main.\"%w\"", seats);
   schema->extra_columns = columns && sqlite3_column_count(columns) > 2;
   sqlite3_finalize(columns);
+  schema->class_rowids = !schema->user_triggers && db_has_column(db, classes, "_rowid_");
 }
 
-static const char survey_sql[] =
-    "SELECT max(type = 'table' AND lower(name) = 'enroll_state'),"
-    "  max(type = 'trigger'"
-    "    AND (lower(tbl_name) IN ('lop', 'dangky', 'enroll_class', 'enroll_claim', 'enroll_log',"
-    "      'enroll_request'))"
-    "    AND name NOT IN ('enroll_seat_added', 'enroll_seat_removed', 'enroll_seat_moved',"
-    "      'enroll_class_added', 'enroll_class_removed', 'enroll_class_renamed')),"
-    "  max(lower(name) IN ('lop', 'dangky') AND instr(upper(sql), 'CONFLICT')),"
-    "  max(CASE WHEN lower(name) IN ('lop', 'dangky') AND type <> 'trigger' AND rootpage = 0"
-    "    THEN name END),"
-    "  max(lower(name) = 'lop' AND instr(upper(sql), 'ROWID')),"
-    "  max(lower(name) = 'dangky' AND instr(upper(sql), 'REFERENCES'))"
-    " FROM main.sqlite_master";
+/* No pragma tells. ON is a reserved word, so in a table's definition the two can mean nothing else. */
+static bool declares_on_conflict(const char *sql) {
+  for (Token token = {.rest = sql ? sql : ""}; token_next(&token);) {
+    Token next = token_after(token);
+    if (token_is(&token, "ON") && token_is(&next, "CONFLICT")) return true;
+  }
+  return false;
+}
+
+static bool is_one_of(const char *name, const char *const *names) {
+  while (*names && sqlite3_stricmp(name, *names) != 0) names++;
+  return *names != NULL;
+}
+
+static void add_block_view(Schema *schema, const char *database, const char *name) {
+  BlockView *view = ARENA_NEW(&schema->arena, BlockView, 1), **last = &schema->block_views;
+  if (!view) return;
+  view->name = arena_copy(&schema->arena, name);
+  view->sql = arena_printf(&schema->arena, "%s.\"%w\"", database, name);
+  /* By name, so that the reason given does not depend on which view was made first. */
+  while (*last && sqlite3_stricmp((*last)->name, name) < 0) last = &(*last)->next;
+  view->next = *last;
+  *last = view;
+}
+
+static bool is_block_view(const char *type, const char *name) {
+  return sqlite3_stricmp(type, "view") == 0 &&
+         sqlite3_strlike("enroll\\_block\\_%", name, '\\') == 0;
+}
+
+static void survey_main(Schema *schema) {
+  static const char *const on_classes[] = {"enroll_class_added", "enroll_class_removed",
+                                           "enroll_class_renamed", "enroll_class_edited", NULL};
+  static const char *const on_seats[] = {"enroll_seat_added", "enroll_seat_removed",
+                                         "enroll_seat_moved", "enroll_timetable", NULL};
+  static const char *const written[] = {"enroll_class", "enroll_claim", "enroll_log",
+                                        "enroll_request", NULL};
+  Db *db = schema->db;
+  int missing = COUNT_OF(on_classes) - 1 + COUNT_OF(on_seats) - 1;
+  bool on_conflict = false;
+  for (sqlite3_stmt *row =
+           db_query(db, "SELECT type, name, tbl_name, rootpage, sql FROM main.sqlite_master", NULL);
+       row; row = db_next(db, row)) {
+    const char *type = db_text(db, row, 0), *name = db_text(db, row, 1),
+               *table = db_text(db, row, 2);
+    if (!type || !name || !table) continue;
+    bool of_classes = sqlite3_stricmp(table, schema_name(schema, ROLE_CLASSES)) == 0;
+    bool of_seats = sqlite3_stricmp(table, schema_name(schema, ROLE_ENROLLMENTS)) == 0;
+    if ((of_classes && is_one_of(name, on_classes)) || (of_seats && is_one_of(name, on_seats))) {
+      missing--;
+    } else if (strcmp(type, "trigger") == 0) {
+      schema->user_triggers |= of_classes || of_seats || is_one_of(table, written);
+    } else if ((of_classes || of_seats) && sqlite3_column_int(row, 3) == 0) {
+      db_fail(db, SQLITE_ERROR, "%s is a view or a virtual table; it must be an ordinary table",
+              name);
+    } else if (of_classes || of_seats) {
+      on_conflict |= declares_on_conflict(db_text(db, row, 4));
+    } else if (is_block_view(type, name)) {
+      add_block_view(schema, "main", name);
+    }
+  }
+  schema->conflict_clauses = on_conflict;
+  schema->format = !schema->initialised                        ? 0
+                   : db_has_column(db, "enroll_state", "sync") ? LEDGER_FORMAT
+                                                               : 1;
+  schema->outdated = schema->initialised && (schema->format < LEDGER_FORMAT || missing > 0);
+}
+
+static void survey_temp(Schema *schema) {
+  Db *db = schema->db;
+  for (sqlite3_stmt *row =
+           db_has_temp(db) ? db_query(db, "SELECT type, name FROM temp.sqlite_master", NULL) : NULL;
+       row; row = db_next(db, row)) {
+    const char *type = db_text(db, row, 0), *name = db_text(db, row, 1);
+    bool is_trigger = sqlite3_stricmp(type, "trigger") == 0,
+         blocks = name && is_block_view(type, name);
+    if (blocks) add_block_view(schema, "temp", name);
+    schema->user_triggers |= is_trigger;
+    schema->temp_triggers |= is_trigger || blocks;
+  }
+}
 
 sqlite3_stmt *schema_load(Schema *schema) {
   Db *db = schema->db;
   cache_forget_all(db);
-  sqlite3_stmt *survey = db_query(db, survey_sql, NULL);
-  if (!survey) return NULL;
-  const char *impostor = db_text(db, survey, 3);
-  if (impostor) {
-    db_fail(db, SQLITE_ERROR, "%s is a view or a virtual table; it must be an ordinary table",
-            impostor);
-  }
+  schema_free(schema);
+  sqlite3_stmt *snapshot =
+      db_query(db,
+               "SELECT count(*) FROM main.sqlite_master"
+               " WHERE type = 'table' AND name = 'enroll_state' COLLATE NOCASE",
+               NULL);
+  if (!snapshot) return NULL;
+  schema->initialised = sqlite3_column_int(snapshot, 0);
+  names_read(&schema->names, db);
+  survey_main(schema);
+  survey_temp(schema);
   describe_tables(schema);
-  schema->temp_triggers =
-      db_has_temp(db) &&
-      db_integer(db, "SELECT 1 FROM temp.sqlite_master WHERE type = 'trigger'", NULL);
-  schema->initialised = sqlite3_column_int(survey, 0);
-  schema->user_triggers = sqlite3_column_int(survey, 1) || schema->temp_triggers;
-  schema->conflict_clauses = sqlite3_column_int(survey, 2);
-  schema->class_rowids = !schema->user_triggers && !sqlite3_column_int(survey, 4);
-  schema->foreign_keys = sqlite3_column_int(survey, 5);
-  schema_define_words(schema);
-  return survey;
+  foreign_keys_read(schema);
+  words_define(schema);
+  return snapshot;
 }
 
 bool schema_query_if_unchanged(Schema *schema, const char *sql, const Param *params,
@@ -145,7 +178,7 @@ bool schema_query_if_unchanged(Schema *schema, const char *sql, const Param *par
   Db *db = schema->db;
   *row = NULL;
   if (db->rc || !schema_is_loaded(schema)) return false;
-  sqlite3_stmt *statement = cache_statement(db, sql);
+  sqlite3_stmt *statement = cache_statement(db, sql, NULL);
   *row = db_start(db, statement, params);
   if (!db->rc && !sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_REPREPARE, 0)) return true;
   db_done(db, *row);
@@ -173,49 +206,28 @@ sqlite3_stmt *schema_open(Schema *schema, const char *base, const char *ledger,
 
 bool schema_writes_compile(const Schema *schema) {
   static const char *const writes[] = {
-      "INSERT INTO main.dangky DEFAULT VALUES",
-      "DELETE FROM main.dangky",
-      "UPDATE main.lop SET con_lai = 0",
+      "INSERT INTO main.{enrollments} DEFAULT VALUES",
+      "DELETE FROM main.{enrollments}",
+      "UPDATE main.{classes} SET {seats_left} = 0",
       "INSERT INTO main.enroll_log DEFAULT VALUES",
   };
   Db *db = schema->db;
   if (db->rc) return false;
-  for (int i = 0; i < COUNT_OF(writes); i++) sqlite3_finalize(db_prepare(db, "%s", writes[i]));
+  for (int i = 0; i < COUNT_OF(writes); i++) {
+    char *sql = template_expand(db, writes[i], NULL);
+    sqlite3_finalize(db_prepare(db, "%s", sql));
+    sqlite3_free(sql);
+  }
   bool compile = !db->rc;
   if (db->rc == SQLITE_ERROR || db->rc == SQLITE_AUTH) db_clear_error(db);
   return compile;
 }
 
-void schema_append_type(sqlite3_str *sql, const IdColumn *column) {
-  /* INT, because an INTEGER PRIMARY KEY would refuse text. */
-  static const char *const types[] = {"BLOB", "TEXT", "NUMERIC", "INT", "REAL"};
-  sqlite3_str_appendf(sql, "%s COLLATE \"%w\"", types[column->affinity], column->collation);
-}
-
-static const char *type_word(Schema *schema, const IdColumn *column) {
-  sqlite3_str *type = sqlite3_str_new(schema->db->handle);
-  schema_append_type(type, column);
-  return arena_take(&schema->arena, db_finish_string(schema->db, type));
-}
-
-void schema_define_words(Schema *schema) {
-  schema->db->words = NULL;
-  arena_free(&schema->arena);
-  arena_init(&schema->arena, schema->db, NULL, 0);
-  Word words[] = {
-      {"class_id", type_word(schema, &schema->class_id)},
-      {"student_id", type_word(schema, &schema->student_id)},
-      {"class_collation", arena_printf(&schema->arena, "\"%w\"", schema->class_id.collation)},
-      {"class_key", schema->class_rowids ? "_rowid_" : "ma"},
-      {"or_fail", schema->conflict_clauses || !schema->user_triggers ? "OR FAIL" : ""},
-      {0},
-  };
-  Word *kept = arena_alloc(&schema->arena, sizeof words);
-  if (kept) schema->db->words = memcpy(kept, words, sizeof words);
-}
-
 void schema_free(Schema *schema) {
+  Db *db = schema->db;
+  db->words = NULL;
   arena_free(&schema->arena);
   sqlite3_free(schema->class_id.collation);
   sqlite3_free(schema->student_id.collation);
+  *schema = (Schema){.db = db, .arena.db = db};
 }

@@ -6,7 +6,7 @@
 bool student_id_is_plain(const Schema *schema, const char *id) {
   const IdColumn *column = &schema->student_id;
   if (!column->foldable || column->affinity == AFFINITY_REAL) return false;
-  if (column->affinity < AFFINITY_NUMERIC || *id >= 'A') return true;
+  if (!id_column_is_numeric(column) || *id >= 'A') return true;
   /* A numeric column takes 7, 07 and 7.0 for one id, and gives back the first. */
   size_t digits = strspn(id, "0123456789");
   return *id != '0' && digits <= 15 && !id[digits];
@@ -14,19 +14,21 @@ bool student_id_is_plain(const Schema *schema, const char *id) {
 
 static void load_claims(Draft *draft, Student *student) {
   static const char sql[] =
-      "SELECT l.ma, c.sinh_vien, c.expires_at, c.offered, c.ticket, c.recheck_at"
-      " FROM main.enroll_claim c CROSS JOIN main.lop l ON l.ma = c.lop"
+      "SELECT l.{class_code}, c.sinh_vien, c.expires_at, c.offered, c.ticket, c.recheck_at, {joined}, {rejected}"
+      " FROM main.enroll_claim c CROSS JOIN main.{classes} l ON l.{class_code} = c.lop"
       " WHERE c.sinh_vien = ?1 ORDER BY c.lop";
   Db *db = draft->db;
   for (sqlite3_stmt *row = db_query(db, sql, PARAMS(as_text(student_id(student)))); row;
        row = db_next(db, row)) {
     Place *place = place_make(draft, class_named(draft, db_text(db, row, 0)), student);
     if (!place) continue;
-    place->spelling = arena_copy(&draft->arena, db_text(db, row, 1));
+    place->spelling = arena_copy(student->arena, db_text(db, row, 1));
     place->expires_at = sqlite3_column_int64(row, 2);
     place->offered = sqlite3_column_int(row, 3);
     place->ticket = sqlite3_column_int64(row, 4);
     place->recheck_at = sqlite3_column_int64(row, 5);
+    place->joined = sqlite3_column_int64(row, 6);
+    place->rejected = (Rejected)sqlite3_column_int(row, 7);
     place->claim_stored = true;
   }
 }
@@ -44,6 +46,13 @@ static const char *spelling_in_claims(Draft *draft, const char *id) {
   return stored ? stored : id;
 }
 
+static Student *start_student(Draft *draft, Student *student, const char *id, Arena *arena) {
+  student->id = id;
+  student->arena = arena;
+  if (draft->has_claims) load_claims(draft, student);
+  return draft->db->rc ? NULL : student;
+}
+
 Student *student_find(Draft *draft, const char *id) {
   if (!id || draft->db->rc) return NULL;
   if (draft->has_claims && !student_id_is_plain(draft->schema, id)) {
@@ -52,29 +61,34 @@ Student *student_find(Draft *draft, const char *id) {
   Student *student = map_find(&draft->students, id);
   if (student) return student;
   student = map_add(&draft->students, id, sizeof *student);
-  if (student && draft->has_claims) load_claims(draft, student);
-  return draft->db->rc ? NULL : student;
+  return student ? start_student(draft, student, map_key(&student->node), &draft->arena) : NULL;
+}
+
+Student *student_borrow(Draft *draft, const char *id, Arena *arena) {
+  Student *student = ARENA_NEW(arena, Student, 1);
+  return student ? start_student(draft, student, id, arena) : NULL;
 }
 
 void student_load_timetable(Draft *draft, Student *student) {
-  if (!draft->catalog || student->profile) return;
+  if (!draft->has_sections || student->profile) return;
   Db *db = draft->db;
-  for (sqlite3_stmt *row = db_query(db, "SELECT lop FROM main.dangky WHERE sinh_vien = ?1",
-                                    PARAMS(as_text(student_id(student))));
+  for (sqlite3_stmt *row = db_query(
+           db, "SELECT {enrollment_class} FROM main.{enrollments} WHERE {enrollment_student} = ?1",
+           PARAMS(as_text(student_id(student))));
        row; row = db_next(db, row)) {
     const Section *section = catalog_section(draft->catalog, db_text(db, row, 0));
     if (!section || !section->exists) continue;
     place_learn_seat(place_make(draft, class_named(draft, section_code(section)), student), true);
   }
   for (Place *place = student->places; place; place = place->next) place_learn_seat(place, false);
-  student->profile = catalog_read_profile(draft->catalog, &draft->arena, student_id(student));
+  student->profile = catalog_read_profile(draft->catalog, student->arena, student_id(student));
 }
 
 void student_load_roster(Draft *draft, Class *lop, i64 limit) {
   static const char sql[] =
-      "SELECT sinh_vien FROM main.dangky WHERE lop = ?1 COLLATE {class_collation}";
+      "SELECT {enrollment_student} FROM main.{enrollments} WHERE {enrollment_class} = ?1 COLLATE {class_collation}";
   Db *db = draft->db;
-  bool numeric = draft->schema->student_id.affinity >= AFFINITY_NUMERIC;
+  bool numeric = id_column_is_numeric(&draft->schema->student_id);
   sqlite3_stmt *row = db_query(db, sql, PARAMS(as_text(class_code(lop))));
   for (; row && limit > 0; row = db_next(db, row), limit--) {
     /* An id is text, so it equals no blob, and a number only in a numeric column. */

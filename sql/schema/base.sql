@@ -1,5 +1,5 @@
 -- The two tables that are the truth: classes with the seats they have left, and who sits where.
--- Read this file to start without enroll_init(), which runs it too.
+-- Read this file to start without enroll_init(), which creates the same two.
 
 CREATE TABLE IF NOT EXISTS main.lop(
   ma      TEXT COLLATE NOCASE PRIMARY KEY,

@@ -1,7 +1,9 @@
 -- What enroll_init() adds to remember capacities, holds, queues, request ids and history.
--- class_id and student_id become the affinity and collation of lop.ma and dangky.sinh_vien,
--- and class_collation the collation alone. Every statement is safe to repeat. The triggers are
--- plain SQL, so a program that has not loaded the extension can still write lop and dangky.
+-- The words in braces are filled in by ext/store/words.c: the user's names for their two tables, and
+-- column types that compare as their ids do. Every statement is safe to repeat.
+--
+-- No view names the user's tables, and a trigger on one of them does not name the other. SQLite
+-- checks every view and trigger in ALTER TABLE … RENAME, so either would stop a table's rebuilding.
 
 CREATE TABLE IF NOT EXISTS main.enroll_state(
   id            INTEGER PRIMARY KEY CHECK(id = 1),
@@ -9,23 +11,45 @@ CREATE TABLE IF NOT EXISTS main.enroll_state(
   stamp         INTEGER NOT NULL, -- redrawn when a rule, a setting or the list of classes changes
   offer_seconds INTEGER,
   max_credits   NUMERIC,
-  rush          INTEGER NOT NULL DEFAULT 0
+  rush          INTEGER NOT NULL DEFAULT 0,
+  min_credits   NUMERIC,
+  sync          INTEGER NOT NULL DEFAULT 1
 );
 
 -- Capacities, and the tallies that spare a call from counting a roster or walking a queue.
+-- ext/store/class.c tells how they are kept. The two blobs are caches in the byte order of the
+-- machine that wrote them. Each begins with the stamp, so a machine of the other order ignores it.
 CREATE TABLE IF NOT EXISTS main.enroll_class(
   lop         {class_id} PRIMARY KEY,
   capacity    INTEGER NOT NULL,
-  enrolled    INTEGER,                    -- NULL: count again
+  enrolled    INTEGER,                    -- as last counted, while drift is not 0
   held        INTEGER NOT NULL DEFAULT 0,
   waiting     INTEGER NOT NULL DEFAULT 0,
   tickets     INTEGER NOT NULL DEFAULT 0, -- the last queue ticket given out
   bookmark    BLOB,                       -- how far the queue is known to be ineligible
-  reserve_use BLOB                        -- seats taken by each cohort that has a reserve
+  reserve_use BLOB,                       -- seats taken by each cohort that has a reserve
+  drift       INTEGER,                    -- capacity - enrolled - held - seats left; NULL: unknown
+  freed       INTEGER DEFAULT 0,          -- seats deleted by plain SQL and not yet given back
+  fresh       INTEGER NOT NULL DEFAULT 0, -- added by plain SQL, and its roster not yet counted
+  cancelled   INTEGER NOT NULL DEFAULT 0,
+  pool        TEXT                        -- its row of enroll_pool_use
 ) WITHOUT ROWID;
 
 CREATE INDEX IF NOT EXISTS main.enroll_class_claimed ON enroll_class(lop)
   WHERE held > 0 OR waiting > 0;
+CREATE INDEX IF NOT EXISTS main.enroll_class_freed ON enroll_class(lop) WHERE freed > 0;
+CREATE INDEX IF NOT EXISTS main.enroll_class_pool ON enroll_class(pool)
+  WHERE pool IS NOT NULL AND (held > 0 OR waiting > 0);
+
+-- The seats and holds in each pool. With no row, or another stamp, they are counted again.
+CREATE TABLE IF NOT EXISTS main.enroll_pool_use(
+  pool  TEXT PRIMARY KEY,
+  stamp INTEGER NOT NULL,
+  taken INTEGER NOT NULL
+) WITHOUT ROWID;
+
+-- Students whose cohort may have changed since reserve_use was counted.
+CREATE TABLE IF NOT EXISTS main.enroll_regrouped(sinh_vien {student_id});
 
 -- A hold (expires_at) or a place in a queue (ticket).
 CREATE TABLE IF NOT EXISTS main.enroll_claim(
@@ -35,6 +59,8 @@ CREATE TABLE IF NOT EXISTS main.enroll_claim(
   offered    INTEGER NOT NULL DEFAULT 0, -- the hold came from the queue
   ticket     INTEGER,
   recheck_at INTEGER,                    -- when a skipped waiter must be examined again
+  joined     INTEGER,                    -- the wait's id in enroll_log, which orders a pool's queues
+  rejected   INTEGER,                    -- why the user's schema last refused this waiter a seat
   PRIMARY KEY(sinh_vien, lop),
   CHECK((expires_at IS NULL) <> (ticket IS NULL))
 ) WITHOUT ROWID;
@@ -49,9 +75,23 @@ CREATE INDEX IF NOT EXISTS main.enroll_claim_recheck ON enroll_claim(lop, rechec
 CREATE VIEW IF NOT EXISTS main.enroll_holds(lop, sinh_vien, expires_at) AS
   SELECT lop, sinh_vien, expires_at FROM enroll_claim WHERE expires_at IS NOT NULL;
 
+-- Each queue is numbered by itself, so WHERE lop = … reads one queue. SQLite would not push that
+-- test into a window function, because codes may ignore case.
 CREATE VIEW IF NOT EXISTS main.enroll_waitlist(lop, sinh_vien, position) AS
-  SELECT lop, sinh_vien, row_number() OVER (PARTITION BY lop ORDER BY ticket)
-  FROM enroll_claim WHERE ticket IS NOT NULL;
+  SELECT class.lop, waiter.sinh_vien, place.key + 1
+  FROM enroll_class AS class
+  CROSS JOIN json_each((SELECT '[' || group_concat(ticket) || ']' FROM (
+    SELECT ticket FROM enroll_claim
+    WHERE lop = class.lop AND ticket IS NOT NULL AND typeof(ticket) = 'integer'
+    ORDER BY ticket))) AS place
+  CROSS JOIN enroll_claim AS waiter ON waiter.lop = class.lop AND waiter.ticket = place.value
+  WHERE class.held > 0 OR class.waiting > 0;
+
+-- The same rows, for WHERE sinh_vien = …: each costs only the waiters ahead.
+CREATE VIEW IF NOT EXISTS main.enroll_waiting(lop, sinh_vien, position) AS
+  SELECT lop, sinh_vien,
+    (SELECT count(*) FROM enroll_claim WHERE lop = waiter.lop AND ticket <= waiter.ticket)
+  FROM enroll_claim AS waiter WHERE ticket IS NOT NULL;
 
 -- AUTOINCREMENT, so that pruning the log never makes a poller miss a row.
 CREATE TABLE IF NOT EXISTS main.enroll_log(
@@ -60,7 +100,9 @@ CREATE TABLE IF NOT EXISTS main.enroll_log(
   event      TEXT NOT NULL,
   lop        {class_id} NOT NULL,
   sinh_vien  {student_id},
-  request_id TEXT
+  request_id TEXT,
+  actor      TEXT,
+  note       TEXT
 );
 
 -- The first answer to each request id.
@@ -85,56 +127,83 @@ CREATE TABLE IF NOT EXISTS main.enroll_receipt(
 );
 
 CREATE INDEX IF NOT EXISTS main.enroll_timetable
-  ON dangky(sinh_vien, lop COLLATE {class_collation});
+  ON {enrollments}({enrollment_student}, {enrollment_class} COLLATE {class_collation});
 
--- BEFORE, to see a row that REPLACE will remove with no delete trigger. An insert that is then
--- skipped leaves the tally high. Below capacity con_lai gives that away; at capacity nothing would,
--- so there the tally is forgotten.
-CREATE TRIGGER IF NOT EXISTS main.enroll_seat_added BEFORE INSERT ON dangky BEGIN
-  UPDATE enroll_class SET reserve_use = NULL, enrolled = CASE WHEN enrolled + held < capacity
-      AND NOT EXISTS(SELECT 1 FROM dangky
-        WHERE lop = new.lop COLLATE {class_collation} AND sinh_vien = new.sinh_vien)
-      THEN enrolled + 1 END
-    WHERE lop = new.lop;
-  UPDATE enroll_claim SET recheck_at = 0 WHERE sinh_vien = new.sinh_vien AND ticket IS NOT NULL;
-END;
+-- The triggers keep the tallies right when a program writes the two tables by hand. They are plain
+-- SQL, so it need not have loaded the extension.
 
-CREATE TRIGGER IF NOT EXISTS main.enroll_seat_removed AFTER DELETE ON dangky BEGIN
-  UPDATE enroll_class SET enrolled = enrolled - 1, reserve_use = NULL WHERE lop = old.lop;
-  UPDATE enroll_claim SET recheck_at = 0 WHERE sinh_vien = old.sinh_vien AND ticket IS NOT NULL;
-END;
-
-CREATE TRIGGER IF NOT EXISTS main.enroll_seat_moved AFTER UPDATE OF lop, sinh_vien ON dangky BEGIN
-  UPDATE enroll_class SET enrolled = NULL, reserve_use = NULL WHERE lop IN (old.lop, new.lop);
+-- BEFORE, to see a row that REPLACE will remove with no delete trigger.
+CREATE TRIGGER IF NOT EXISTS main.enroll_seat_added BEFORE INSERT ON {enrollments}
+WHEN {by_hand} BEGIN
+  UPDATE enroll_class SET enrolled = NULL, reserve_use = NULL,
+      drift = CASE WHEN NOT EXISTS(SELECT 1 FROM {enrollments} AS seat
+        WHERE seat.{enrollment_class} = new.{enrollment_class} COLLATE {class_collation}
+        AND seat.{enrollment_student} = new.{enrollment_student}) THEN drift - 1 END
+    WHERE lop = new.{enrollment_class};
+  DELETE FROM enroll_pool_use
+    WHERE pool = (SELECT pool FROM enroll_class WHERE lop = new.{enrollment_class});
   UPDATE enroll_claim SET recheck_at = 0
-    WHERE sinh_vien IN (old.sinh_vien, new.sinh_vien) AND ticket IS NOT NULL;
+    WHERE sinh_vien = new.{enrollment_student} AND ticket IS NOT NULL;
 END;
 
--- What enroll_class would hold if it were counted afresh, taking con_lai at its word.
-CREATE VIEW IF NOT EXISTS main.enroll_recount(lop, con_lai, enrolled, held, waiting, tickets) AS
-  SELECT ma, con_lai,
-    (SELECT count(*) FROM dangky d WHERE d.lop = +l.ma COLLATE {class_collation}),
-    (SELECT count(*) FROM enroll_claim c WHERE c.lop = l.ma AND expires_at IS NOT NULL),
-    (SELECT count(*) FROM enroll_claim c WHERE c.lop = l.ma AND ticket IS NOT NULL),
-    (SELECT coalesce(max(ticket), 0) FROM enroll_claim c WHERE c.lop = l.ma AND ticket IS NOT NULL)
-  FROM lop l WHERE ma IS NOT NULL;
+CREATE TRIGGER IF NOT EXISTS main.enroll_seat_removed AFTER DELETE ON {enrollments} BEGIN
+  UPDATE enroll_class SET enrolled = NULL, reserve_use = NULL, drift = drift + 1, freed = freed + 1
+    WHERE lop = old.{enrollment_class};
+  DELETE FROM enroll_pool_use
+    WHERE pool = (SELECT pool FROM enroll_class WHERE lop = old.{enrollment_class});
+  UPDATE enroll_claim SET recheck_at = 0
+    WHERE sinh_vien = old.{enrollment_student} AND ticket IS NOT NULL;
+END;
 
-CREATE TRIGGER IF NOT EXISTS main.enroll_class_added AFTER INSERT ON lop BEGIN
-  DELETE FROM enroll_class WHERE lop = new.ma;
-  INSERT INTO enroll_class(lop, capacity, enrolled, held, waiting, tickets)
-    SELECT lop, coalesce(con_lai, 0) + enrolled + held, enrolled, held, waiting, tickets
-    FROM enroll_recount WHERE lop = new.ma;
+-- A seat that moves to another class is freed; one that follows its class to a new code is not.
+CREATE TRIGGER IF NOT EXISTS main.enroll_seat_moved
+AFTER UPDATE OF {enrollment_class}, {enrollment_student} ON {enrollments} BEGIN
+  UPDATE enroll_class SET enrolled = NULL, reserve_use = NULL,
+      drift = drift + (lop = old.{enrollment_class}) - (lop = new.{enrollment_class}),
+      freed = freed + (lop <> new.{enrollment_class}
+        AND EXISTS(SELECT 1 FROM enroll_class WHERE lop = new.{enrollment_class}))
+    WHERE lop IN (old.{enrollment_class}, new.{enrollment_class});
+  DELETE FROM enroll_pool_use WHERE pool IN
+    (SELECT pool FROM enroll_class WHERE lop IN (old.{enrollment_class}, new.{enrollment_class}));
+  UPDATE enroll_claim SET recheck_at = 0
+    WHERE sinh_vien IN (old.{enrollment_student}, new.{enrollment_student}) AND ticket IS NOT NULL;
+END;
+
+-- A raise pays for seats that were deleted. One past the class's room pays for those about to be.
+CREATE TRIGGER IF NOT EXISTS main.enroll_class_edited AFTER UPDATE OF {seats_left} ON {classes}
+WHEN {by_hand} AND new.{seats_left} IS NOT old.{seats_left} AND new.{class_code} = old.{class_code}
+BEGIN
+  UPDATE enroll_class SET drift = drift + old.{seats_left} - new.{seats_left},
+      freed = max(freed - max(0, new.{seats_left} - old.{seats_left}),
+        min(0, coalesce(drift + old.{seats_left} - new.{seats_left}, 0)))
+    WHERE lop = new.{class_code};
+END;
+
+CREATE TRIGGER IF NOT EXISTS main.enroll_class_added AFTER INSERT ON {classes}
+WHEN new.{class_code} IS NOT NULL BEGIN
+  DELETE FROM enroll_class WHERE lop = new.{class_code};
+  INSERT INTO enroll_class(lop, capacity, held, waiting, tickets, drift, fresh)
+    SELECT new.{class_code}, coalesce(new.{seats_left}, 0) + held, held, count(ticket),
+      coalesce(max(ticket), 0), 0, 1
+    FROM (SELECT count(*) AS held FROM enroll_claim
+          WHERE lop = new.{class_code} AND expires_at IS NOT NULL)
+    LEFT JOIN enroll_claim ON lop = new.{class_code} AND ticket IS NOT NULL;
   UPDATE enroll_state SET stamp = random();
 END;
 
-CREATE TRIGGER IF NOT EXISTS main.enroll_class_removed AFTER DELETE ON lop BEGIN
-  DELETE FROM enroll_class WHERE lop = old.ma;
+CREATE TRIGGER IF NOT EXISTS main.enroll_class_removed AFTER DELETE ON {classes} BEGIN
+  DELETE FROM enroll_class WHERE lop = old.{class_code};{delete_rule_rows}
   UPDATE enroll_state SET stamp = random();
 END;
 
-CREATE TRIGGER IF NOT EXISTS main.enroll_class_renamed AFTER UPDATE OF ma ON lop
-WHEN new.ma IS NOT old.ma COLLATE BINARY BEGIN
-  UPDATE OR REPLACE enroll_class SET lop = new.ma, enrolled = NULL WHERE lop = old.ma;
-  UPDATE enroll_claim SET lop = new.ma WHERE lop = old.ma;
+-- This trigger cannot reach the roster, and writing rule rows needs the extension. So it refuses
+-- to leave either behind. ON UPDATE CASCADE has moved the roster before it runs.
+CREATE TRIGGER IF NOT EXISTS main.enroll_class_renamed AFTER UPDATE OF {class_code} ON {classes}
+WHEN new.{class_code} IS NOT old.{class_code} COLLATE BINARY BEGIN
+  SELECT RAISE(ABORT, 'a new code would leave the seats or rule rows of this class behind; use UPDATE seats SET lop = ... WHERE lop = ...')
+    FROM enroll_class WHERE lop = old.{class_code} AND lop IS NOT new.{class_code} AND {by_hand}
+    AND (capacity - held - drift IS NOT old.{seats_left}{or_has_rule_rows});
+  UPDATE OR REPLACE enroll_class SET lop = new.{class_code}, drift = NULL WHERE lop = old.{class_code};
+  UPDATE enroll_claim SET lop = new.{class_code} WHERE lop = old.{class_code};
   UPDATE enroll_state SET stamp = random();
 END;

@@ -97,7 +97,9 @@ term_still_works() {
   [[ $output == *"unsafe use of enroll"* ]]
 }
 
-@test "GROUP BY the outcome gives the true counts or, where SQLite calls twice, says so" {
+@test "GROUP BY the outcome is refused before any seat is taken" {
+  before=$(plain_sql 'SELECT count(*) FROM dangky')
   run sql "SELECT enroll('CTDL', value) AS r, count(*) FROM generate_series(1, 3) GROUP BY r"
-  [[ $status != 0 && $output == *twice*MATERIALIZED* ]] || same "$output" 'enrolled|1 full|2'
+  [[ $status != 0 && $output == *"nothing was changed"*enroll_batch* ]]
+  same "$(plain_sql 'SELECT count(*) FROM dangky')" "$before"
 }

@@ -3,12 +3,15 @@
 ** the fault is any other requisite inside a strongly connected component. This is Kosaraju's
 ** algorithm, in linear time and with no recursion.
 */
-#include "audit/audit.h"
+#include "audit/cycles.h"
+
+#include "rules/field.h"
 
 typedef enum Direction { NEEDS, IS_NEEDED_BY } Direction;
 
 typedef struct Vertex {
   MapNode node;
+  const char *spelling;
   struct Edge *unwalked[2];
   struct Vertex *root[2]; /* where the walk that reached it began */
   struct Vertex *came_from;
@@ -21,14 +24,25 @@ typedef struct Edge {
   Vertex *to[2];
 } Edge;
 
+static Vertex *find_vertex(Map *vertices, const char *name, const char *spelling) {
+  Vertex *vertex = map_intern(vertices, name, sizeof *vertex);
+  if (vertex && !vertex->spelling) vertex->spelling = arena_copy(vertices->arena, spelling);
+  return vertex;
+}
+
 /* Returns the edges that are not concurrent. */
 static Edge *read_graph(Db *db, Map *vertices) {
   static const char sql[] =
-      "SELECT course, needs, kind IS NOT 'concurrent' FROM main.enroll_requisite ORDER BY rowid DESC";
+      "SELECT course, needs, kind IS NOT 'concurrent', enroll_parse('name', course),"
+      " enroll_parse('name', needs) FROM main.enroll_requisite ORDER BY rowid DESC";
   Edge *strict = NULL;
   for (sqlite3_stmt *row = db_query(db, sql, NULL); row; row = db_next(db, row)) {
-    Vertex *course = map_intern(vertices, db_text(db, row, 0), sizeof *course);
-    Vertex *needed = map_intern(vertices, db_text(db, row, 1), sizeof *needed);
+    /* A row with alternatives may be met by another of them. */
+    char first[ID_SIZE];
+    Span needs = value_span(db, sqlite3_column_value(row, 1));
+    if (field_next_item(FIELD_COURSES, &needs, first) && needs.start < needs.end) continue;
+    Vertex *course = find_vertex(vertices, db_text(db, row, 3), db_text(db, row, 0));
+    Vertex *needed = find_vertex(vertices, db_text(db, row, 4), db_text(db, row, 1));
     Edge *edge = ARENA_NEW(vertices->arena, Edge, 1);
     if (!course || !needed || !edge) continue;
     *edge =
@@ -75,6 +89,6 @@ void audit_requisite_cycles(Findings *findings) {
     const Vertex *course = edge->to[IS_NEEDED_BY], *needed = edge->to[NEEDS];
     if (course->root[IS_NEEDED_BY] != needed->root[IS_NEEDED_BY]) continue;
     findings_add(findings, "requisite cycle", "course %Q needs %Q first, which leads back to it",
-                 map_key(&course->node), map_key(&needed->node));
+                 course->spelling, needed->spelling);
   }
 }

@@ -1,0 +1,15 @@
+/* enroll_log. */
+#ifndef ENROLL_LOG_H
+#define ENROLL_LOG_H
+
+#include "store/class.h"
+
+/* Adds a row for the draft's cause. student and note may be NULL, and must last as long as the draft. */
+PRIVATE void log_event(Draft *draft, Event event, const Class *lop, const char *student,
+                       const char *note);
+
+/* The id that the next event will get. */
+PRIVATE i64 log_next_id(Draft *draft);
+PRIVATE void log_write(Draft *draft);
+
+#endif
