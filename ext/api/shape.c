@@ -45,14 +45,6 @@ static int find_output(const Program *program, int call) {
   return at;
 }
 
-/* Whether the op lies in a part of the program that runs once, as a MATERIALIZED query does. */
-static bool runs_once(const Program *program, int inner) {
-  for (int at = 0; at < inner; at++) {
-    if (op_is(&program->ops[at], " Once ") && program->ops[at].p2 > inner) return true;
-  }
-  return false;
-}
-
 static bool is_aggregated(const Program *program, int call, int output) {
   while (call < output && !op_is(&program->ops[call], " AggStep ")) call++;
   return call < output;
@@ -61,10 +53,13 @@ static bool is_aggregated(const Program *program, int call, int output) {
 static const char *flaw_in_program(Ledger *ledger, const Program *program, const Calls *calls) {
   bool materialized = calls->position == IN_MATERIALIZED;
   int compiled = 0, outputs = 0;
+  int once_until = 0; /* the end of the part that runs once, as a MATERIALIZED query does */
   Site site = {ledger, program, .alone = calls->count == 1, .limited = calls->limited};
   const char *flaw = NULL;
   for (int at = 0; at < program->count; at++) {
-    const Function *writer = writer_of(&program->ops[at]);
+    const Op *op = &program->ops[at];
+    if (op->p2 > once_until && op_is(op, " Once ")) once_until = op->p2;
+    const Function *writer = writer_of(op);
     if (!writer) continue;
     compiled++;
     if (calls->position == IN_JSON_EACH) continue;
@@ -75,11 +70,11 @@ static const char *flaw_in_program(Ledger *ledger, const Program *program, const
     site.output = output;
     if (!op_is(&program->ops[output], materialized ? " Insert " : " ResultRow ")) {
       flaw = "SQLite would make the calls before it sorts or limits the rows";
-    } else if (runs_once(program, at) != materialized) {
+    } else if ((at < once_until) != materialized) {
       flaw = "SQLite would not run the query that makes the calls exactly once";
     } else if (calls->skips_rows && is_aggregated(program, at, output)) {
       flaw = "HAVING or OFFSET would hide rows whose calls have been made";
-    } else if (!flaw) {
+    } else if (!flaw && calls->reads_rows) {
       flaw = own_changes_flaw(&site);
     }
   }

@@ -55,7 +55,7 @@ static void serve_row(BatchRun *run, BatchRow *row) {
     if (engine_serve(&run->draft, request, &answer) && !ledger->db.rc) {
       keep_answer(run->batch, row, &answer);
     }
-    promoted_settle(&ledger->promoted, true);
+    if (ledger->promoted.unkept) promoted_settle(&ledger->promoted, true);
   }
   run->tally[row->outcome]++;
   /* Running any statement is how an interrupt gets noticed. */

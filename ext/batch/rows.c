@@ -29,7 +29,8 @@ static void file_under_class(Batch *batch, BatchRow *row, const char *code) {
   if (group->rows++ == 0) group->number = batch->group_count++;
   row->group = group->number;
   const char *key = map_key(&group->node);
-  row->lop = code && strcmp(code, key) == 0 ? key : arena_copy(&batch->arena, code);
+  bool same = code && (!batch->groups.ignores_case || strcmp(code, key) == 0);
+  row->lop = same ? key : arena_copy(&batch->arena, code);
 }
 
 static BatchRow *append_row(Batch *batch) {

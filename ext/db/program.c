@@ -59,13 +59,23 @@ static bool never_repeats(const Program *program, const Op *last) {
                     PARAMS(as_integer(open->p2)));
 }
 
+/* Whether the op at `at` lies in a part that runs once, such as a subquery, and `other` does not. */
+static bool runs_once_without(const Program *program, int at, int other) {
+  for (int start = 0; start < at; start++) {
+    const Op *op = &program->ops[start];
+    if (op->p2 > at && (other < start || other >= op->p2) && op_is(op, " Once ")) return true;
+  }
+  return false;
+}
+
 /* A loop that yields or calls a subroutine may be handing its rows to any other part. */
 bool program_loop_feeds(const Program *program, int end, int inner) {
   const Op *last = &program->ops[end];
   if (!op_is(last, " Next Prev VNext SorterNext Goto ")) return false;
   for (int at = last->p2; at < end; at++) {
-    if (at == inner || op_is(&program->ops[at], " Yield Gosub "))
-      return !never_repeats(program, last);
+    if (at == inner || op_is(&program->ops[at], " Yield Gosub ")) {
+      return !never_repeats(program, last) && !runs_once_without(program, end, inner);
+    }
   }
   return false;
 }

@@ -31,7 +31,7 @@ static Position read_clause(Calls *query, const Token *token, const Token *previ
   query->merges_rows |= token_is(previous, "SELECT") && token_is(token, "DISTINCT");
   query->merges_rows |= token_is(previous, "UNION") && !token_is(token, "ALL");
   query->merges_rows |= IS_ANY(token, "EXCEPT", "INTERSECT");
-  query->union_all |= token_is(token, "UNION");
+  query->union_all |= IS_ANY(token, "UNION", "VALUES");
   query->ordered |= token_is(token, "ORDER");
   query->skips_rows |= IS_ANY(token, "HAVING", "OFFSET");
   if (IS_ANY(token, "SELECT", "VALUES")) return IN_SELECT_LIST;
@@ -78,7 +78,7 @@ static Calls read_query(Token *token, WantedCall *wanted, bool outermost) {
     /* LIMIT 2, 3 has an offset. */
     past_limit |= token_is(token, "LIMIT");
     query.skips_rows |= past_limit && token_is(token, ",");
-    at = read_clause(&query, token, &previous, at);
+    if (token->length > 1) at = read_clause(&query, token, &previous, at);
   }
   if (!materialized.count) return query;
   if (query.count) materialized.position = ELSEWHERE;

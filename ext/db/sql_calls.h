@@ -21,7 +21,8 @@ typedef struct Calls {
   bool has_clauses; /* anything follows its select list */
   bool merges_rows; /* DISTINCT, a window, or a compound other than UNION ALL */
   bool skips_rows;  /* HAVING or OFFSET */
-  bool union_all, ordered;
+  bool union_all;   /* or VALUES, which is short for one */
+  bool ordered;
 } Calls;
 
 /* Asked first with ANY_ARGC, so that only the arguments of a likely call are counted. */

@@ -20,7 +20,9 @@ PRIVATE bool token_is_call(const Token *token);
 
 /* Whether it spells this name, in any ASCII case, quoted or not. */
 static inline bool token_names(const Token *token, const char *name) {
-  return token->length == (int)strlen(name) && !sqlite3_strnicmp(token->start, name, token->length);
+  bool may_match = (*token->start | 0x20) == (*name | 0x20); /* most differ at once */
+  return may_match && token->length == (int)strlen(name) &&
+         !sqlite3_strnicmp(token->start, name, token->length);
 }
 
 static inline bool token_is(const Token *token, const char *keyword) {

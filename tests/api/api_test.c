@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "support/support.h"
 
@@ -308,8 +309,8 @@ static bool protection_ends_with_its_cursors(Fixture *fixture) {
 static bool protection_covers_every_promotion(Fixture *fixture) {
   sqlite3 *handle = fixture->handle;
   queue_up(handle);
-  execute(handle, "SELECT enroll_config('rush', 1)");
-  sqlite3_stmt *cursor = prepare(handle, "VALUES (1), (2) UNION ALL SELECT 3");
+  execute(handle, "PRAGMA busy_timeout = 1000; SELECT enroll_config('rush', 1)");
+  sqlite3_stmt *cursor = prepare(handle, "VALUES (1), (2)");
   bool passed = steps_to(cursor, "1") && gives(handle, "SELECT unenroll('A', 'S1')", "dropped");
   execute(handle, "UPDATE seats SET capacity = 2 WHERE lop = 'A'");
   passed &= gives(handle, "SELECT unenroll('A', 'S2')", "not_enrolled") &&
@@ -317,6 +318,10 @@ static bool protection_covers_every_promotion(Fixture *fixture) {
   /* A promotion that was rolled back leaves a waiter, who may leave. */
   execute(handle, "BEGIN; UPDATE seats SET capacity = 3 WHERE lop = 'A'; ROLLBACK");
   passed &= gives(handle, "SELECT unenroll('A', 'S4')", "dropped");
+  /* A call that joins the queue makes this file. */
+  char *queue = allocated(sqlite3_mprintf("%s-enroll", fixture->path));
+  passed &= access(queue, F_OK) != 0;
+  sqlite3_free(queue);
   sqlite3_finalize(cursor);
   return passed;
 }
