@@ -8,11 +8,9 @@
 #include "api/temp_view.h"
 #include "db/feed.h"
 #include "db/guard.h"
+#include "db/host.h"
 
 SQLITE_EXTENSION_INIT1
-
-/* For sqlite3_txn_state(). */
-enum { OLDEST_SQLITE = 3034000 };
 
 /* A function that changes a student's seats: its arguments, and then perhaps a request id. */
 /* clang-format off */
@@ -160,18 +158,7 @@ __declspec(dllexport)
 __attribute__((visibility("default")))
 #endif
     int sqlite3_enroll_init(sqlite3 *handle, char **error, const sqlite3_api_routines *api) {
-#ifdef SQLITE_CORE
-  (void)api;
-#else
-  /* Other threads may be reading it. */
-  if (sqlite3_api != api) sqlite3_api = api;
-#endif
-  if (sqlite3_libversion_number() < OLDEST_SQLITE) {
-    if (error)
-      *error =
-          sqlite3_mprintf("enroll needs SQLite 3.34.0 or later; this is %s", sqlite3_libversion());
-    return SQLITE_ERROR;
-  }
+  if (!host_adopt(api, error)) return SQLITE_ERROR;
   int rc = probe_loaded(handle);
   if (rc != SQLITE_ERROR) return rc;
 

@@ -12,7 +12,8 @@ typedef struct Connection {
   Answer last_answer;
   Batch last_batch;
   TableWrite seats_write;
-  int references; /* one for each function and table registered */
+  bool assumed_class_id; /* seats was declared without seeing lop */
+  int references;        /* one for each function and table registered */
 } Connection;
 
 static inline Connection *connection_of(Db *db) {

@@ -12,12 +12,12 @@ static int skip_arguments(Token *token) {
   return argc;
 }
 
-static bool is_one_of(const Token *token, const char *const *keywords) {
+static bool is_any_keyword(const Token *token, const char *const *keywords) {
   while (*keywords && !token_is(token, *keywords)) keywords++;
   return *keywords != NULL;
 }
 
-#define IS_ANY(token, ...) is_one_of(token, (const char *const[]){__VA_ARGS__, NULL})
+#define IS_ANY(token, ...) is_any_keyword(token, (const char *const[]){__VA_ARGS__, NULL})
 
 static bool is_only_table_json_each(Token from) {
   Token token = token_after(from);

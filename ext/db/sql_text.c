@@ -3,26 +3,15 @@
 
 #include "db/token.h"
 
-static bool take_name(const Token *token, const char **sql, char *name, int size) {
-  sqlite3_snprintf(size, name, "%.*s", token->length, token->start);
-  *sql = token->rest;
-  return true;
-}
-
-bool sql_next_call(const char **sql, char *name, int size) {
-  for (Token token = {.rest = *sql}; token_next(&token);) {
-    if (token_is_call(&token)) return take_name(&token, sql, name, size);
-  }
-  return false;
-}
-
 bool sql_next_qualifier(const char **sql, const char *table, char *name, int size) {
   for (Token token = {.rest = *sql}; token_next(&token);) {
     Token next = token;
     if (!token_next(&next) || !token_is(&next, ".") || !token_next(&next) ||
         !token_names(&next, table))
       continue;
-    return take_name(&token, sql, name, size);
+    sqlite3_snprintf(size, name, "%.*s", token.length, token.start);
+    *sql = token.rest;
+    return true;
   }
   return false;
 }

@@ -4,9 +4,6 @@
 
 #include "db/db.h"
 
-/* Steps past the next name that is followed by a bracket. False at the end. */
-PRIVATE bool sql_next_call(const char **sql, char *name, int size);
-
 /* Steps past the next name that is written as name.table. False at the end. */
 PRIVATE bool sql_next_qualifier(const char **sql, const char *table, char *name, int size);
 

@@ -20,7 +20,8 @@ PRIVATE bool token_is_call(const Token *token);
 
 /* Whether it spells this name, in any ASCII case, quoted or not. */
 static inline bool token_names(const Token *token, const char *name) {
-  bool may_match = (*token->start | 0x20) == (*name | 0x20); /* most differ at once */
+  /* Most differ in the first letter. */
+  bool may_match = token->length > 0 && (*token->start | 0x20) == (*name | 0x20);
   return may_match && token->length == (int)strlen(name) &&
          !sqlite3_strnicmp(token->start, name, token->length);
 }
