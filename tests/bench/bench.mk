@@ -1,5 +1,6 @@
 # make bench: speed beside honest peers, as Markdown. Fails on a missed target or a wrong state.
 #
+#   make bench DATA=folder                 also the rows on real data
 #   make bench LIST=1                      name every row and its sides
 #   make bench ONLY='rush:.*32 clients'    rows that match a regular expression
 #   make bench ONLY=… SIDE=Rush ROUNDS=1   some sides only; nothing is judged
@@ -20,14 +21,14 @@ FULL_SUITES += test-bench
 bench: bench-programs
 	@$(BENCH_PYTHON) tests/bench/bench.py $(BUILD) --only="$$ONLY" --side="$$SIDE" \
 	  $(if $(ROUNDS),--rounds="$$ROUNDS") $(if $(FOLDER),--folder="$$FOLDER") \
-	  $(if $(KEEP),--keep="$$KEEP") $(if $(LIST),--list)
+	  $(if $(DATA),--data="$$DATA") $(if $(KEEP),--keep="$$KEEP") $(if $(LIST),--list)
 
 bench-programs: toolchain
 	@$(NEED) redis-tools valgrind python3-psycopg2 python3-redis python3-hiredis
 	@tests/bench/install-postgresql.sh
 	@$(MAKE) --silent $(LIBRARY) $(BENCH_CLIENT) $(WITHOUT_RULES)/enroll.so >&2
 
-test-bench: $(LIBRARY) $(BENCH_CLIENT)
+test-bench: $(LIBRARY) $(BENCH_CLIENT) $(WITHOUT_RULES)/enroll.so
 	@$(NEED) python3
 	@$(BENCH_PYTHON) tests/bench/controls.py $(BUILD)
 
@@ -39,9 +40,10 @@ $(BENCH_CLIENT): $(wildcard tests/bench/client/*.[ch])
 # The baseline for empty rule tables: the same objects, with the ledger's two calls into the rules
 # sent to stand-ins.
 STAND_INS := -Dcatalog_sync=stand_in_sync -Drules_judge=stand_in_judge
+RULE_CALLERS := ext/store/draft.c ext/engine/plan.c
 
 $(WITHOUT_RULES)/enroll.so: $(OBJECTS) tests/bench/without_rules.c
 	@mkdir -p $(@D)
 	$(CC) $(EXT_FLAGS) -fPIC -fvisibility=hidden $(STAND_INS) $(CPPFLAGS) $(CFLAGS) $(SHARED) -o $@ \
-	  tests/bench/without_rules.c $(filter-out ext/rules/%,$(SOURCES)) \
-	  $(filter $(BUILD)/ext/rules/%,$(OBJECTS))
+	  tests/bench/without_rules.c $(RULE_CALLERS) \
+	  $(filter-out $(RULE_CALLERS:%.c=$(BUILD)/%.o),$(OBJECTS))

@@ -1,6 +1,7 @@
 """The benchmark: measures the rows asked for, prints them, and fails on a miss or a wrong state."""
 
 import argparse
+import importlib
 import os
 import platform
 import re
@@ -16,11 +17,7 @@ from statistics import median
 import servers
 import setting
 import tables
-from clients import Wrong
-from parts import batch, calls, ledger, rules, rush, seats, unused
 from tables import Row, Table
-
-PARTS = (calls, seats, ledger, unused, rules, rush, batch)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -30,6 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--side", default="", help="one for the sides to run; nothing is judged")
     parser.add_argument("--rounds", type=int, help="in place of each row's own number")
     parser.add_argument("--folder", default="/var/tmp", help="on the disk to be measured")
+    parser.add_argument("--data", type=Path, help="the folder of real data, for rows that need it")
     parser.add_argument("--keep", type=Path, help="leave the last SQLite run here, with a run.sh")
     parser.add_argument("--list", action="store_true", help="name the rows and their sides")
     return parser.parse_args()
@@ -41,9 +39,15 @@ def narrow(row: Row, options: argparse.Namespace) -> Row:
     return replace(row, sides=sides, columns=columns, rounds=options.rounds or row.rounds)
 
 
+def all_tables() -> list[Table]:
+    """Every file in parts/ gives its tables."""
+    names = sorted(path.stem for path in (setting.HERE / "parts").glob("*.py"))
+    return [table for name in names for table in importlib.import_module(f"parts.{name}").tables()]
+
+
 def select(options: argparse.Namespace) -> list[Table]:
     chosen = []
-    for table in (table for part in PARTS for table in part.tables()):
+    for table in all_tables():
         named = [row for row in table.rows if re.search(options.only, f"{table.name}: {row.name}")]
         if rows := [row for row in (narrow(row, options) for row in named) if row.sides]:
             chosen.append(replace(table, rows=rows))
@@ -76,23 +80,25 @@ def run_table(table: Table, met: list[str], failed: list[str]) -> None:
     titles = list(dict.fromkeys(column.title for row in table.rows for column in row.columns))
     tables.print_heading(table)
     tables.print_header(["Work"], sides + titles)
-    measured = {}
+    measured, started = {}, time.monotonic()
     for row in table.rows:
         try:
             figures = measured[row.name] = tables.measure(row)
-        except (Wrong, sqlite3.Error) as error:
-            failed.append(f"Wrong: {table.name}: {row.name}: {error}")
+            verdicts = {column.title: tables.judge(column, figures) for column in row.columns}
+        except Exception as error:  # one broken row must not cost the others their figures
+            failed.append(f"Wrong: {table.name}: {row.name}: {type(error).__name__}: {error}")
             tables.print_line([row.name, "**wrong**"])
             continue
         cells = {name: tables.number(side.rate) for name, side in figures.items()}
-        for column in row.columns:
-            cells[column.title], verdict = tables.judge(column, figures)
-            note = f"{table.name}: {row.name}: {column.title} {cells[column.title]}"
+        for title, (cell, verdict) in verdicts.items():
+            cells[title] = cell
+            note = f"{table.name}: {row.name}: {title} {cell}"
             if verdict is not None:
                 (met if verdict else failed).append(note)
         tables.print_line([row.name, *(cells.get(name, "") for name in sides + titles)])
     if table.latencies:
         tables.print_latencies(measured)
+    print(f"\nMeasured in {time.monotonic() - started:.0f} s.")
 
 
 def run_all(chosen: list[Table]) -> bool:
@@ -112,7 +118,7 @@ def run_all(chosen: list[Table]) -> bool:
 def main() -> None:
     options = parse_arguments()
     setting.use_build(options.build)
-    setting.keep = options.keep
+    setting.keep, setting.data = options.keep, options.data
     chosen = select(options)
     if not chosen:
         sys.exit("No row matches; make bench LIST=1 names them.")

@@ -9,6 +9,7 @@ library: Path  # the extension
 library_without_rules: Path  # the same, linked with a stand-in for ext/rules
 client: Path  # the C client
 folder: Path  # databases, request files and sockets; removed at the end
+data: Path | None = None  # the folder of real data; without it, rows that need it are skipped
 keep: Path | None = None  # where to leave SQLite runs, ready to be repeated under a profiler
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Callable
 
 import databases
+import terms
 from clients import Requests, Run, expect
 from databases import ENROLL, INITIALISE, Caller
-from parts import terms
 from tables import Column, Row, Table, cost
 from workload import State, class_id, student_id
 

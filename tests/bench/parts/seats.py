@@ -4,9 +4,9 @@ import random
 import sqlite3
 from functools import partial
 
+import terms
 from clients import Requests, Run, expect
 from databases import Caller
-from parts import terms
 from tables import Row, Table, speed
 from workload import class_id
 
