@@ -197,9 +197,10 @@ int main(int argc, char **argv) {
   for (; tried < count; tried += STATEMENTS_A_WORLD) try_world(argv[1], seed++, &tally);
   tap_report(
       tally.wrong == 0,
-      "SQLite %s: of %ld statements, %d match the oracle (%d cut short by a LIMIT), %d are refused"
-      " and %d do neither",
-      sqlite3_libversion(), tried, tally.accepted, tally.stopped_early, tally.refused, tally.wrong);
+      "SQLite %s: of %ld statements, %d match the oracle, %d make only its first calls under "
+      "a LIMIT, %d are refused and %d go wrong",
+      sqlite3_libversion(), tried, tally.accepted - tally.stopped_early, tally.stopped_early,
+      tally.refused, tally.wrong);
   tap_report(100L * tally.accepted >= LEAST_PERCENT_ACCEPTED * tried &&
                  100L * tally.changing >= LEAST_PERCENT_CHANGING * tried,
              "enough of them are accepted, and %d change seats", tally.changing);
