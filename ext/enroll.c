@@ -14,24 +14,25 @@ SQLITE_EXTENSION_INIT1
 
 /* A function that changes a student's seats: its arguments, and then perhaps a request id. */
 /* clang-format off */
-#define SEATS(name, argc, verb, ...) \
+#define SEAT_FUNCTION(name, argc, verb, ...) \
   {name, argc, (argc) + 1, WRITES, sql_change_seats, &(const Signature){verb, {__VA_ARGS__}}}
 /* clang-format on */
 
 static const Function functions[] = {
-    SEATS("enroll", 2, VERB_ENROLL, {"lop", argument_add}, {"sv", argument_student}),
-    SEATS("unenroll", 2, VERB_UNENROLL, {"lop", argument_drop}, {"sv", argument_student}),
-    SEATS("enroll_swap", 3, VERB_SWAP, {"old", argument_drop}, {"new", argument_add},
-          {"sv", argument_student}),
-    SEATS("enroll_all", 2, VERB_ALL, {"classes_json", argument_add_list}, {"sv", argument_student}),
-    SEATS("enroll_change", 3, VERB_CHANGE, {"drop_json", argument_drop_list},
-          {"add_json", argument_add_list}, {"sv", argument_student}),
-    SEATS("enroll_hold", 3, VERB_HOLD, {"lop", argument_add}, {"sv", argument_student},
-          {"seconds", argument_seconds}),
-    SEATS("enroll_wait", 2, VERB_WAIT, {"lop", argument_add}, {"sv", argument_student}),
-    SEATS("enroll_override", 5, VERB_OVERRIDE, {"drop_json", argument_drop_list},
-          {"add_json", argument_add_list}, {"sv", argument_student}, {"rules_json", argument_rules},
-          {"reason", argument_reason}),
+    SEAT_FUNCTION("enroll", 2, VERB_ENROLL, {"lop", argument_add}, {"sv", argument_student}),
+    SEAT_FUNCTION("unenroll", 2, VERB_UNENROLL, {"lop", argument_drop}, {"sv", argument_student}),
+    SEAT_FUNCTION("enroll_swap", 3, VERB_SWAP, {"old", argument_drop}, {"new", argument_add},
+                  {"sv", argument_student}),
+    SEAT_FUNCTION("enroll_all", 2, VERB_ALL, {"classes_json", argument_add_list},
+                  {"sv", argument_student}),
+    SEAT_FUNCTION("enroll_change", 3, VERB_CHANGE, {"drop_json", argument_drop_list},
+                  {"add_json", argument_add_list}, {"sv", argument_student}),
+    SEAT_FUNCTION("enroll_hold", 3, VERB_HOLD, {"lop", argument_add}, {"sv", argument_student},
+                  {"seconds", argument_seconds}),
+    SEAT_FUNCTION("enroll_wait", 2, VERB_WAIT, {"lop", argument_add}, {"sv", argument_student}),
+    SEAT_FUNCTION("enroll_override", 5, VERB_OVERRIDE, {"drop_json", argument_drop_list},
+                  {"add_json", argument_add_list}, {"sv", argument_student},
+                  {"rules_json", argument_rules}, {"reason", argument_reason}),
     {"enroll_can", 2, 2, READS, sql_enroll_can, NULL},
     {"enroll_detail", 0, 0, READS, sql_enroll_detail, NULL},
     {"enroll_message", 2, 3, PURE, sql_enroll_message, NULL},
