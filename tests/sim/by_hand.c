@@ -12,15 +12,32 @@ static void run_by_hand(World *world, const char *sql) {
 }
 
 static const char *adjust(World *world, int lop, int seats) {
-  world->model->classes[lop].con_lai += seats;
+  Model *model = world->model;
+  Class *class = &model->classes[lop];
+  class->con_lai += seats;
+  int unsold = class->capacity - count_taken(model, lop) - class->con_lai;
+  if (model->initialised)
+    class->freed = larger(class->freed - larger(0, seats), smaller(0, unsold));
   return format("UPDATE lop SET con_lai = con_lai %+d WHERE ma = %Q", seats,
                 name_of(&world->classes, lop));
 }
 
-/* Programs differ in whether they write the counter or the roster first. */
-static void run_in_any_order(World *world, const char *one, const char *other) {
-  run_by_hand(world,
-              draw(world, 2) ? format("%s;\n%s", one, other) : format("%s;\n%s", other, one));
+/* Either class may be NONE. */
+static void move_seat(Model *model, int from, int to, int student) {
+  if (from != NONE) model->classes[from].places[student].seated = false;
+  if (from != NONE) model->classes[from].freed += model->initialised;
+  if (to != NONE) model->classes[to].places[student].seated = true;
+}
+
+/* Programs write the counters before the roster or after it, and some never give a seat back. */
+static void run_move(World *world, int from, int to, int student, const char *roster) {
+  bool roster_first = draw(world, 2);
+  if (roster_first) move_seat(world->model, from, to, student);
+  const char *raise = from == NONE || one_in(world, 3) ? "" : adjust(world, from, +1);
+  const char *counters = format("%s; %s", raise, to == NONE ? "" : adjust(world, to, -1));
+  if (!roster_first) move_seat(world->model, from, to, student);
+  run_by_hand(
+      world, format("%s;\n%s", roster_first ? roster : counters, roster_first ? counters : roster));
 }
 
 static bool can_seat(const World *world, int lop, int student) {
@@ -42,35 +59,31 @@ static const char *into_dangky(World *world, int lop, int student) {
                 stored_id(world, &world->students, student));
 }
 
-/* Writing an existing seat again with REPLACE fires an insert trigger and no delete trigger. */
+/* Writing an existing seat again with REPLACE counts as a delete only under recursive triggers. */
 void enroll_by_hand(World *world) {
   int lop = draw_existing_class(world), student = draw_student(world);
   if (is_seated(world, lop, student)) {
+    if (world->recursive_triggers) move_seat(world->model, lop, lop, student);
     run_by_hand(world, format("REPLACE %s", into_dangky(world, lop, student)));
   } else if (can_seat(world, lop, student)) {
-    world->model->classes[lop].places[student].seated = true;
-    run_in_any_order(world, adjust(world, lop, -1),
-                     format("INSERT %s", into_dangky(world, lop, student)));
+    run_move(world, NONE, lop, student, format("INSERT %s", into_dangky(world, lop, student)));
   }
 }
 
 void drop_by_hand(World *world) {
   int lop = draw_existing_class(world), student = draw_student(world);
   if (!is_seated(world, lop, student)) return;
-  world->model->classes[lop].places[student].seated = false;
-  run_in_any_order(world, adjust(world, lop, +1),
-                   format("DELETE FROM dangky %s", where_seat(world, lop, student)));
+  run_move(world, lop, NONE, student,
+           format("DELETE FROM dangky %s", where_seat(world, lop, student)));
 }
 
 void move_by_hand(World *world) {
   int from = draw_existing_class(world), to = draw_existing_class(world);
   int student = draw_student(world);
   if (!is_seated(world, from, student) || !can_seat(world, to, student)) return;
-  world->model->classes[from].places[student].seated = false;
-  world->model->classes[to].places[student].seated = true;
-  run_in_any_order(world, format("%s;\n%s", adjust(world, from, +1), adjust(world, to, -1)),
-                   format("UPDATE dangky SET lop = %Q %s", name_of(&world->classes, to),
-                          where_seat(world, from, student)));
+  run_move(world, from, to, student,
+           format("UPDATE dangky SET lop = %Q %s", name_of(&world->classes, to),
+                  where_seat(world, from, student)));
 }
 
 void transfer_by_hand(World *world) {

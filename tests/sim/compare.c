@@ -112,7 +112,20 @@ static void compare_places(World *world, const char *table, const char *column,
       rows);
 }
 
+/* A call on a class must give back the seats deleted by hand, and any other call may. */
+void notice_returned_seats(World *world) {
+  EACH (lop, CLASSES) {
+    int due = con_lai_due(world->model, lop);
+    if (due == world->model->classes[lop].con_lai) continue;
+    const char *sql =
+        format("SELECT con_lai FROM lop WHERE ma = %Q", name_of(&world->classes, lop));
+    if (strcmp(script_peek(&world->script, sql).text, format("%d\n", due)) == 0)
+      catch_up(world->model, lop);
+  }
+}
+
 static void compare_classes(World *world) {
+  notice_returned_seats(world);
   const Model *model = world->model;
   sqlite3_str *counts = sqlite3_str_new(NULL), *seats = sqlite3_str_new(NULL);
   EACH (lop, CLASSES) {
@@ -155,7 +168,7 @@ static Set ledger_findings(const Model *model) {
   Set found = 0;
   EACH (lop, CLASSES) {
     const Class *class = &model->classes[lop];
-    if (class->con_lai < room_in(model, lop)) found |= ONLY(LOST);
+    if (has_lost_seats(model, lop)) found |= ONLY(LOST);
     if (class->con_lai > room_in(model, lop)) found |= ONLY(PHANTOM);
     EACH (student, STUDENTS) {
       const Place *place = &class->places[student];

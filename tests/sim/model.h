@@ -26,6 +26,14 @@ enum {
 
 #define EACH(index, count) for (int(index) = 0; (index) < (count); (index)++)
 
+static inline int smaller(int one, int other) {
+  return one < other ? one : other;
+}
+
+static inline int larger(int one, int other) {
+  return one > other ? one : other;
+}
+
 /* A set of small numbers. */
 typedef uint32_t Set;
 #define ONLY(member) ((Set)1 << (member))
@@ -120,8 +128,9 @@ typedef struct {
 } Place;
 
 typedef struct {
-  bool exists;
+  bool exists, cancelled;
   int capacity, con_lai;
+  int freed; /* seats deleted by hand, less what was added to con_lai by hand for them */
   Place places[STUDENTS];
 } Class;
 
@@ -199,17 +208,22 @@ Set holds_of(const Model *model, int student);
 Set waits_of(const Model *model, int student);
 Set siblings_of(const Model *model, int lop);
 int count_in(const Model *model, int lop, Set (*classes_of)(const Model *, int));
+int count_taken(const Model *model, int lop);
 int room_in(const Model *model, int lop);
+int con_lai_due(const Model *model, int lop);
 int free_seats(const Model *model, int lop);
 Answer judge(const Model *model, const Change *change); /* ENROLLED if no rule objects */
+int last_chance(const Model *model, Change change, int end);
 Set broken_rules(const Model *model);
 
 /* model_ledger.c */
 int position_of(const Model *model, int lop, int student);
+void catch_up(Model *model, int lop);
 Answer model_call(Model *model, const Call *call);
 void model_init(Model *model);
 int model_remaining(const Model *model, int lop);
 int model_sweep(Model *model);
+bool has_lost_seats(const Model *model, int lop);
 int model_repair(Model *model);
 int model_cancel(Model *model, int lop);
 void model_add_class(Model *model, int lop, int capacity);

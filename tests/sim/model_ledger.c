@@ -41,6 +41,11 @@ static void allow_any_order(Model *model, int first) {
     model->events[index].any_order = true;
 }
 
+void catch_up(Model *model, int lop) {
+  model->classes[lop].con_lai = con_lai_due(model, lop);
+  model->classes[lop].freed = 0;
+}
+
 static int withheld_seats(const Model *model, int lop) {
   return room_in(model, lop) - free_seats(model, lop);
 }
@@ -49,6 +54,7 @@ static int withheld_seats(const Model *model, int lop) {
 static void recount(Model *model, int lop, int withheld) {
   int room = room_in(model, lop);
   model->classes[lop].con_lai = room > withheld ? room - withheld : 0;
+  model->classes[lop].freed = 0;
 }
 
 static void set_place(Model *model, int lop, int student, Place place) {
@@ -145,7 +151,7 @@ static void promote(Model *model, int lop, int student, int request, Agenda *age
   Change change = move_to(model, lop, student);
   if (model->offer_seconds || leaves_incomplete(model, change)) {
     int seconds = model->offer_seconds ? model->offer_seconds : DEFAULT_OFFER_SECONDS;
-    Place offer = {.offered = true, .expires_at = model->now + seconds};
+    Place offer = {.offered = true, .expires_at = last_chance(model, change, model->now + seconds)};
     change.drops = 0;
     apply(model, &call, &change, offer, LOG_OFFERED, agenda);
   } else {
@@ -183,6 +189,7 @@ static int settle(Model *model, Agenda *agenda) {
   while (agenda->count > 0) {
     int lop = agenda->classes[0];
     memmove(agenda->classes, agenda->classes + 1, (size_t)--agenda->count * sizeof(int));
+    catch_up(model, lop);
     count += expire(model, lop);
     for (int student; free_seats(model, lop) > 0 && (student = next_waiter(model, lop)) != NONE;) {
       if (model->classes[lop].places[student].seated) {
@@ -230,8 +237,8 @@ static Answer call_hold(Model *model, const Call *call, Agenda *agenda) {
     Change change = {.student = call->student, .adds = ONLY(lop), .holding = true};
     Answer verdict = judge(model, &change);
     if (verdict.outcome != ENROLLED) return verdict;
-    apply(model, call, &change, (Place){.expires_at = model->now + call->seconds}, LOG_HELD,
-          agenda);
+    Place hold = {.expires_at = last_chance(model, change, model->now + call->seconds)};
+    apply(model, call, &change, hold, LOG_HELD, agenda);
   }
   return answer_with_place(model, HELD, lop, call->student);
 }
@@ -345,10 +352,14 @@ int model_sweep(Model *model) {
   return settle(model, &agenda);
 }
 
+bool has_lost_seats(const Model *model, int lop) {
+  return con_lai_due(model, lop) < room_in(model, lop);
+}
+
 int model_repair(Model *model) {
   Agenda agenda = {0};
   EACH (lop, CLASSES) {
-    if (!model->classes[lop].exists || model->classes[lop].con_lai == room_in(model, lop)) continue;
+    if (!model->classes[lop].exists || con_lai_due(model, lop) == room_in(model, lop)) continue;
     recount(model, lop, 0);
     log_event(model, LOG_REPAIRED, lop, NONE, NONE);
     put_on(&agenda, lop);
@@ -372,8 +383,8 @@ int model_cancel(Model *model, int lop) {
     EACH_OF (other, waits_of(model, student)) put_on(&agenda, other);
   }
   allow_any_order(model, first);
-  if (model->classes[lop].capacity) log_event(model, LOG_CAPACITY, lop, NONE, NONE);
-  model->classes[lop].capacity = model->classes[lop].con_lai = 0;
+  if (!model->classes[lop].cancelled) log_event(model, LOG_CAPACITY, lop, NONE, NONE);
+  model->classes[lop] = (Class){.exists = true, .cancelled = model->initialised};
   settle(model, &agenda);
   return affected;
 }
@@ -392,7 +403,8 @@ bool model_resize(Model *model, int lop, int capacity) {
     return capacity >= enrolled;
   }
   settle_class(model, lop);
-  if (capacity == class->capacity) return true;
+  if (capacity == class->capacity && !class->cancelled) return true;
+  class->cancelled = false;
   int withheld = withheld_seats(model, lop);
   class->capacity = capacity;
   recount(model, lop, withheld);
@@ -408,6 +420,9 @@ bool model_remove_class(Model *model, int lop) {
     return false;
   expire(model, lop);
   model->classes[lop] = (Class){0};
+  EACH (table, RULE_TABLES)
+    EACH (slot, RULE_ROWS)
+      if (model->rules[table][slot].lop == lop) model->rules[table][slot].used = false;
   log_event(model, LOG_REMOVED, lop, NONE, NONE);
   return true;
 }

@@ -54,19 +54,28 @@ int count_in(const Model *model, int lop, Set (*classes_of)(const Model *, int))
   return count;
 }
 
-/* What con_lai should be. An expired hold counts until it is settled. */
+/* An expired hold counts until it is settled. */
+int count_taken(const Model *model, int lop) {
+  const Place *places = model->classes[lop].places;
+  int taken = 0;
+  EACH (student, STUDENTS) taken += places[student].seated + (places[student].expires_at != 0);
+  return taken;
+}
+
+/* What con_lai should be. */
 int room_in(const Model *model, int lop) {
   const Class *class = &model->classes[lop];
-  if (!model->initialised) return class->con_lai;
-  int room = class->capacity;
-  EACH (student, STUDENTS)
-    room -= class->places[student].seated + (class->places[student].expires_at != 0);
-  return room > 0 ? room : 0;
+  return model->initialised ? larger(0, class->capacity - count_taken(model, lop)) : class->con_lai;
+}
+
+/* What con_lai will be once the seats deleted by hand have come back. */
+int con_lai_due(const Model *model, int lop) {
+  const Class *class = &model->classes[lop];
+  return larger(class->con_lai, smaller(room_in(model, lop), class->con_lai + class->freed));
 }
 
 int free_seats(const Model *model, int lop) {
-  int room = room_in(model, lop), con_lai = model->classes[lop].con_lai;
-  return room < con_lai ? room : con_lai;
+  return smaller(room_in(model, lop), con_lai_due(model, lop));
 }
 
 static const Row *section_of(const Model *model, int lop) {
@@ -131,7 +140,10 @@ static void judge_window(Trial *trial, int lop, int action) {
 
 static void judge_windows(Trial *trial) {
   EACH_OF (lop, trial->change->drops & trial->before.seats) judge_window(trial, lop, DROP);
-  EACH_OF (lop, trial->change->adds) judge_window(trial, lop, ADD);
+  EACH_OF (lop, trial->change->adds) {
+    if (trial->model->classes[lop].cancelled) object(trial, ONLY(lop), WITH_NOTHING, 0);
+    judge_window(trial, lop, ADD);
+  }
 }
 
 /* The dropped classes whose loss leaves a lack. An audit cannot tell which of them was dropped. */
@@ -323,6 +335,19 @@ Answer judge(const Model *model, const Change *change) {
   for (Outcome word = CLOSED; word <= RESERVED; word++)
     if (!HAS(change->ignored, word) && refuses(&trial, word)) return trial.answer;
   return answer_of(ENROLLED, NONE);
+}
+
+/* The end of the last second before `end` in which the windows allow a change, as they do now. */
+int last_chance(const Model *model, Change change, int end) {
+  Model future = *model;
+  change.ignored = ~ONLY(CLOSED);
+  for (;;) {
+    future.now = end - 1;
+    if (end <= model->now || judge(&future, &change).outcome == ENROLLED) return end;
+    end = model->now;
+    EACH_ROW (row, model, WINDOW)
+      if (row->to <= future.now) end = larger(end, row->to);
+  }
 }
 
 /* The rules that enroll_check() should report: those that would refuse someone's seats afresh. */

@@ -88,9 +88,18 @@ void sweep(World *world) {
   if (has_ledger(world, sql)) expect_number(world, sql, model_sweep(world->model));
 }
 
+/* A seat in no class may stand for a lost one, which must then not be given away. */
 void repair(World *world) {
   static const char sql[] = "SELECT enroll_repair()";
-  if (has_ledger(world, sql)) expect_number(world, sql, model_repair(world->model));
+  if (!has_ledger(world, sql)) return;
+  bool orphan = !world->foreign_keys && one_in(world, 3), lost = false;
+  EACH (lop, CLASSES) lost |= has_lost_seats(world->model, lop);
+  if (orphan) expect_ok(&world->script, "INSERT INTO dangky(lop, sinh_vien) VALUES ('404', '405')");
+  if (orphan && lost)
+    expect_error(&world->script, sql, "404");
+  else
+    expect_number(world, sql, model_repair(world->model));
+  if (orphan) expect_ok(&world->script, "DELETE FROM dangky WHERE lop = '404'");
 }
 
 void configure(World *world) {

@@ -155,7 +155,7 @@ static bool same_key(RuleTable table, const Row *one, const Row *other) {
 }
 
 static void write_row(World *world, RuleTable table, int slot) {
-  Row *rows = world->model->rules[table], row = {.used = true};
+  Row *rows = world->model->rules[table], row = {.used = true, .lop = NONE};
   const char *name = tables[table].name, *columns = tables[table].columns;
   const char *values = tables[table].draw_row(world, &row);
   EACH (other, RULE_ROWS)

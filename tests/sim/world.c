@@ -179,6 +179,8 @@ static void draw_character(World *world, int seed) {
   world->never_initialised = seed % 8 == 3;
   world->rush = seed % 8 == 5;
   world->wal = world->rush || !one_in(world, 6);
+  world->foreign_keys = draw(world, 2);
+  world->recursive_triggers = one_in(world, 4);
   world->compare_period = ONE_OF(world, periods);
   bool has_rules = !one_in(world, 6);
   EACH (table, RULE_TABLES)
@@ -193,7 +195,7 @@ static void set_up_connections(World *world) {
                                    world->wal ? "WAL" : "DELETE"));
   const char *settings = format("PRAGMA synchronous = OFF; PRAGMA foreign_keys = %d;\n"
                                 "PRAGMA recursive_triggers = %d; PRAGMA busy_timeout = %d",
-                                draw(world, 2), one_in(world, 4), world->rush);
+                                world->foreign_keys, world->recursive_triggers, world->rush);
   EACH (on, CONNECTIONS) {
     world->script.on = on;
     expect_ok(&world->script, settings);
@@ -204,6 +206,7 @@ static void set_up_connections(World *world) {
 
 static void run_compared(World *world, void (*operation)(World *), int times) {
   EACH (time, times) {
+    if (world->script.on != world->reader) notice_returned_seats(world);
     operation(world);
     /* A row that should not be in the log is still there at the next comparison. */
     if (world->model->event_count > 0) compare_log(world);

@@ -43,7 +43,7 @@ typedef struct {
   /* What this seed is like. */
   Ids classes, students;
   Set rule_tables;
-  bool wal;
+  bool wal, foreign_keys, recursive_triggers;
   bool never_initialised;
   bool rush;          /* and so the real clock: a fixed one would keep calls out of the queue */
   int compare_period; /* reading the state could hide a stale cache, so some seeds seldom do */
@@ -91,6 +91,7 @@ void create_tables(World *world);
 /* compare.c */
 void compare_detail(World *world, const Answer *answer);
 void compare_log(World *world);
+void notice_returned_seats(World *world);
 void compare_state(World *world);
 void compare_audit(World *world);
 
