@@ -10,13 +10,14 @@
 
 #ifdef HAS_RUSH_QUEUE
 
-#include <sched.h>
-
 /* A leader whose rounds serve this many others leads more rounds, for up to this long. */
 enum { CROWD = 4, TERM_MILLISECONDS = 100 };
 
-/* About 0.2 ms on an idle core. */
-enum { LINGER_YIELDS = 500 };
+/* The callers just answered are likely to be back within this time, so a leader waits for them. */
+enum { LINGER_MILLISECONDS = 1 };
+
+/* Rounds that take this long for each request, about twice the work in one, are mostly sync. */
+enum { SYNC_BOUND_MICROSECONDS = 50 };
 
 /* SQLite's default, and what a leader of others uses in its place. */
 enum { USUAL_CHECKPOINT_PAGES = 1000, RUSH_CHECKPOINT_PAGES = 4000 };
@@ -96,7 +97,10 @@ void leader_serve_round(Leader *leader) {
   Db *db = &leader->ledger->db;
   Round round = {.leader = leader};
   leader->others = 0;
+  i64 started = monotonic_microseconds();
   bool committed = guard_run(db, serve_under_lock, &round);
+  leader->total_microseconds += monotonic_microseconds() - started;
+  leader->total_others += leader->others;
   if (round.delays_checkpoint) {
     db_check(db, sqlite3_wal_autocheckpoint(db->handle, USUAL_CHECKPOINT_PAGES));
   }
@@ -111,14 +115,14 @@ void leader_serve_round(Leader *leader) {
   }
 }
 
-/* The callers just answered are likely to be back in a moment, so an empty queue is not the end. */
-static bool await_request(Visit *visit) {
-  i64 until = monotonic_milliseconds() + 1;
-  for (int i = 0; i < LINGER_YIELDS && monotonic_milliseconds() <= until; i++) {
-    if (queue_can_serve_head(visit)) return true;
-    (void)sched_yield();
-  }
-  return false;
+/*
+** Starting at once splits a crowd in two: one half is served while the other takes its answers and
+** calls again. That is fastest, unless a round's time goes mostly to its sync, as with few callers
+** or a slow disk. Then it is better to wait for the whole crowd and sync half as often.
+*/
+static int callers_worth_awaiting(const Leader *leader) {
+  bool is_sync_bound = leader->total_microseconds > leader->total_others * SYNC_BOUND_MICROSECONDS;
+  return is_sync_bound ? leader->others : 0;
 }
 
 void leader_serve_crowd(Leader *leader, i64 deadline) {
@@ -128,7 +132,7 @@ void leader_serve_crowd(Leader *leader, i64 deadline) {
   /* A running average, since a large round is often followed by a small one. */
   for (int crowd = leader->others; crowd >= CROWD; crowd = (crowd + leader->others) / 2) {
     if (db->rc || monotonic_milliseconds() >= until || !queue_keep_lead(leader->visit) ||
-        !await_request(leader->visit)) {
+        !queue_await_arrivals(leader->visit, callers_worth_awaiting(leader), LINGER_MILLISECONDS)) {
       break;
     }
     leader_serve_round(leader);

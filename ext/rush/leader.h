@@ -9,10 +9,11 @@ typedef struct Leader {
   const RushState *state;
   Ledger *ledger;
   Visit *visit;
-  const Request *request; /* the leader's own */
-  bool own_committed;     /* its own request has been served and committed */
-  bool own_unsynced;      /* and the sync after that commit failed */
-  int others;             /* how many other callers the last round served */
+  const Request *request;               /* the leader's own */
+  bool own_committed;                   /* its own request has been served and committed */
+  bool own_unsynced;                    /* and the sync after that commit failed */
+  int others;                           /* how many other callers the last round served */
+  i64 total_others, total_microseconds; /* of all its rounds */
 } Leader;
 
 /* Takes SQLite's write lock and serves one round. Any error may be of another caller's making. */

@@ -24,9 +24,9 @@ void bell_ring(Bell *bell) {
   (void)syscall(SYS_futex, &bell->rings, (long)FUTEX_OP_WAKE, 1L);
 }
 
-i64 monotonic_milliseconds(void) {
+i64 monotonic_microseconds(void) {
   struct timespec now = {0};
-  return clock_gettime(CLOCK_MONOTONIC, &now) ? 0 : now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+  return clock_gettime(CLOCK_MONOTONIC, &now) ? 0 : now.tv_sec * 1000000LL + now.tv_nsec / 1000;
 }
 
 i64 pid_namespace(void) {

@@ -19,7 +19,11 @@ PRIVATE void bell_await(Bell *bell, uint32_t rings, i64 milliseconds);
 PRIVATE void bell_ring(Bell *bell);
 
 /* Setting the time of day moves neither this clock nor the end of a sleep. */
-PRIVATE i64 monotonic_milliseconds(void);
+PRIVATE i64 monotonic_microseconds(void);
+
+static inline i64 monotonic_milliseconds(void) {
+  return monotonic_microseconds() / 1000;
+}
 
 /* Equal between processes whose process ids mean the same. 0 if the system does not say. */
 PRIVATE i64 pid_namespace(void);

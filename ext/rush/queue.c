@@ -57,8 +57,9 @@ struct Queue {
   _Atomic uint64_t lead;
   _Atomic i64 rounds_begun, rounds_ended;
   _Atomic uint64_t last_ticket, last_claimed_ticket;
-  atomic_bool has_sleepers; /* some who have been answered have not been woken */
-  atomic_uint slots_used;   /* none from here on has ever been taken */
+  _Atomic uint64_t awaited_ticket; /* whoever draws it wakes the leader */
+  atomic_bool has_sleepers;        /* some who have been answered have not been woken */
+  atomic_uint slots_used;          /* none from here on has ever been taken */
   _Atomic SlotState states[QUEUE_SLOTS];
   Slot slots[QUEUE_SLOTS];
   Message messages[QUEUE_SLOTS];
@@ -133,7 +134,7 @@ static void release_slot(Queue *queue, int slot) {
 /* The lead. */
 
 static int leader_of(uint64_t lead) {
-  return (int)(lead & ((1U << LEADER_BITS) - 1)) - 1;
+  return (int)smaller((i64)(lead & ((1U << LEADER_BITS) - 1)), QUEUE_SLOTS) - 1;
 }
 
 /* Gives the lead to a slot, or with -1 to nobody, if it still has the value *lead. */
@@ -198,6 +199,10 @@ bool queue_join(Visit *visit, Queue *queue, uint64_t fingerprint, const void *re
   slot->waiting_since = monotonic_milliseconds();
   slot->ticket = ++queue->last_ticket;
   queue->states[found] = slot_state(SLOT_WAITING, slot->ticket);
+  if (slot->ticket == queue->awaited_ticket) {
+    int leader = leader_of(queue->lead);
+    if (leader >= 0) bell_ring(&queue->slots[leader].bell);
+  }
   return true;
 }
 
@@ -249,7 +254,7 @@ static void notice_if_alone(Visit *visit) {
   if (phase_of(own_state(visit)) == SLOT_WAITING_ALONE) visit->fingerprint = QUEUE_ALONE;
 }
 
-bool queue_can_serve_head(Visit *visit) {
+static bool can_serve_head(Visit *visit) {
   notice_if_alone(visit);
   forget_candidates(visit);
   const Candidate *head = find_head(visit);
@@ -264,8 +269,9 @@ static void wake_head(Visit *visit) {
 }
 
 static void wake_the_answered(Queue *queue) {
+  int leader = leader_of(queue->lead);
   for (int slot = 0, used = slots_used(queue); slot < used; slot++) {
-    if (is_answered(queue->states[slot])) bell_ring(&queue->slots[slot].bell);
+    if (is_answered(queue->states[slot]) && slot != leader) bell_ring(&queue->slots[slot].bell);
   }
 }
 
@@ -284,7 +290,7 @@ static Turn try_to_lead(Visit *visit) {
   if (leader_of(visit->lead) >= 0) return TURN_WAITED;
   visit->round = queue->rounds_begun;
   Turn turn = queue_round_is_open(visit) ? TURN_RECOVER : TURN_LEAD;
-  if (turn == TURN_LEAD && !queue_can_serve_head(visit)) return TURN_WAITED;
+  if (turn == TURN_LEAD && !can_serve_head(visit)) return TURN_WAITED;
   /* The lead may have been taken and given up meanwhile, with nobody left to wake us. */
   while (!move_lead(queue, &visit->lead, visit->slot)) {
     if (leader_of(visit->lead = queue->lead) >= 0) return TURN_WAITED;
@@ -302,7 +308,7 @@ Turn queue_await(Visit *visit, i64 milliseconds) {
     bell_await(bell, rings, left);
   }
   int leader = leader_of(visit->queue->lead);
-  if (leader >= 0 && leader < QUEUE_SLOTS) clear_if_dead(visit, leader);
+  if (leader >= 0) clear_if_dead(visit, leader);
   return try_to_lead(visit);
 }
 
@@ -363,6 +369,21 @@ bool queue_keep_lead(Visit *visit) {
   return move_lead(visit->queue, &visit->lead, visit->slot);
 }
 
+bool queue_await_arrivals(Visit *visit, int arrivals, i64 milliseconds) {
+  Queue *queue = visit->queue;
+  Bell *bell = &queue->slots[visit->slot].bell;
+  uint32_t rings = bell->rings;
+  uint64_t last = queue->last_ticket, awaited = visit->ticket_at_round_end + (uint64_t)arrivals;
+  if (awaited <= last) {
+    if (list_earliest(queue, &(Candidate){0}, 1)) return can_serve_head(visit);
+    awaited = last + 1;
+  }
+  queue->awaited_ticket = awaited;
+  if (queue->last_ticket < awaited) bell_await(bell, rings, milliseconds);
+  queue->awaited_ticket = 0;
+  return can_serve_head(visit);
+}
+
 void queue_step_down(Visit *visit) {
   move_lead(visit->queue, &visit->lead, -1);
   /* Afterwards, so that whoever failed to get the lead is seen. */
@@ -408,6 +429,7 @@ void queue_end_round(Visit *visit, RoundEnd end) {
   Queue *queue = visit->queue;
   SlotState claimed = slot_state(SLOT_CLAIMED, (uint64_t)visit->round);
   int messenger = -1;
+  visit->ticket_at_round_end = queue->last_ticket;
   for (int slot = 0, used = slots_used(queue); slot < used; slot++) {
     if (queue->states[slot] != claimed) continue;
     move_slot(queue, slot, claimed, slot_state(phases[end], queue->slots[slot].ticket));

@@ -33,6 +33,7 @@ typedef struct Visit {
   uint64_t fingerprint;
   uint64_t lead; /* what this caller last wrote to the queue's lead */
   i64 round;     /* the round that it is leading or recovering */
+  uint64_t ticket_at_round_end;
   Candidate candidates[QUEUE_LOOKAHEAD];
   int candidate_count, next_candidate;
 } Visit;
@@ -83,7 +84,12 @@ PRIVATE void queue_leave(Visit *visit);
 
 /* Shows that the leader is not stalled. False if it has already lost the lead. */
 PRIVATE bool queue_keep_lead(Visit *visit);
-PRIVATE bool queue_can_serve_head(Visit *visit);
+
+/*
+** Waits, for no longer than it is given, until the queue is not empty and this many have joined
+** since the leader's last round ended. Returns whether the leader may serve the head.
+*/
+PRIVATE bool queue_await_arrivals(Visit *visit, int arrivals, i64 milliseconds);
 PRIVATE void queue_step_down(Visit *visit);
 
 /* For the leader, while it holds SQLite's write lock. */

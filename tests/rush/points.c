@@ -196,9 +196,9 @@ void __wrap_queue_end_round(Visit *visit, RoundEnd end) {
   __real_queue_end_round(visit, end);
 }
 
-WRAP(monotonic_milliseconds);
-i64 __wrap_monotonic_milliseconds(void) {
-  return __real_monotonic_milliseconds() + stage->skipped;
+WRAP(monotonic_microseconds);
+i64 __wrap_monotonic_microseconds(void) {
+  return __real_monotonic_microseconds() + stage->skipped * 1000LL;
 }
 
 WRAP(pid_namespace);
