@@ -2,6 +2,7 @@
 #include "api/roster.h"
 
 #include "api/connection.h"
+#include "api/declared_ids.h"
 #include "api/fault.h"
 #include "db/vtab.h"
 #include "store/roster.h"
@@ -15,17 +16,12 @@ typedef struct RosterCursor {
   bool started;
 } RosterCursor;
 
-static void describe_ids(Db *db, IdColumn ids[ROSTER_WIDTH]) {
-  schema_describe_class_id(db, &ids[ROSTER_LOP]);
-  schema_describe_student_id(db, &ids[ROSTER_STUDENT]);
-}
-
 static int roster_connect(sqlite3 *handle, void *argument, int argc, const char *const *argv,
                           sqlite3_vtab **table, char **error) {
   (void)argc, (void)argv;
   Db *db = argument;
   IdColumn ids[ROSTER_WIDTH] = {0};
-  describe_ids(db, ids);
+  declared_ids_describe(db, &ids[ROSTER_LOP], &ids[ROSTER_STUDENT]);
   sqlite3_str *text = sqlite3_str_new(handle);
   for (int i = 0; i < ROSTER_WIDTH; i++) {
     sqlite3_str_appendall(text, i == ROSTER_LOP ? "CREATE TABLE x(lop " : ", sinh_vien ");
@@ -46,7 +42,7 @@ static int roster_connect(sqlite3 *handle, void *argument, int argc, const char 
 static int roster_best_index(sqlite3_vtab *table, sqlite3_index_info *plan) {
   Db *db = ((Vtab *)table)->db;
   IdColumn ids[ROSTER_WIDTH] = {0};
-  describe_ids(db, ids);
+  declared_ids_describe(db, &ids[ROSTER_LOP], &ids[ROSTER_STUDENT]);
   plan->estimatedRows = 1000000;
   for (int column = 0, used = 0; column < ROSTER_WIDTH; column++) {
     for (int i = 0; i < plan->nConstraint && !db->rc && !(plan->idxNum >> column & 1); i++) {
@@ -89,6 +85,7 @@ static int roster_filter(sqlite3_vtab_cursor *base, int plan, const char *plan_n
   arena_free(&cursor->arena);
   cursor->row = roster_read(ledger, &cursor->arena, plan >> ROSTER_LOP & 1 ? argv[0] : NULL,
                             plan >> ROSTER_STUDENT & 1 ? argv[argc - 1] : NULL);
+  declared_ids_verify(db);
   return fault_to_table(db, base->pVtab, "enroll_roster");
 }
 

@@ -57,12 +57,10 @@ static void serve_waiting_requests(Round *round, Draft *draft) {
     round->serves_own |= is_own;
     leader->others += !is_own;
     if (!is_own && fingerprint_is_stale) spoil_round(db);
-    if (is_own && visit->fingerprint == QUEUE_ALONE) {
-      serve_request(visit, draft, slot, leader->request); /* it may not have fitted the slot */
-    } else if (wire_unpack_request(&wire, size)) {
+    if (wire_unpack_request(&wire, size)) {
       serve_request(visit, draft, slot, &wire.request);
     } else {
-      db_fail(db, SQLITE_ERROR, "the rush queue is damaged; make the call again");
+      spoil_round(db);
     }
   }
 }
@@ -88,7 +86,9 @@ static void serve_under_lock(void *argument) {
   draft_write(&draft);
   draft_close(&draft);
   if (!leader->others) return;
-  round->delays_checkpoint = delay_checkpoint(&ledger->db);
+  /* A longer WAL has first to be grown, which a few callers would not repay. */
+  bool in_crowd = leader->total_others + leader->others >= CROWD;
+  round->delays_checkpoint = in_crowd && delay_checkpoint(&ledger->db);
   receipt_write(ledger, segment_id(leader->state->segment), leader->visit->round);
   round->has_receipt = !ledger->db.rc;
 }

@@ -9,7 +9,6 @@ typedef struct Leader {
   const RushState *state;
   Ledger *ledger;
   Visit *visit;
-  const Request *request;               /* the leader's own */
   bool own_committed;                   /* its own request has been served and committed */
   bool own_unsynced;                    /* and the sync after that commit failed */
   int others;                           /* how many other callers the last round served */

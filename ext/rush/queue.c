@@ -198,7 +198,8 @@ bool queue_join(Visit *visit, Queue *queue, uint64_t fingerprint, const void *re
   memcpy(queue->messages[found].request, request, size);
   slot->waiting_since = monotonic_milliseconds();
   slot->ticket = ++queue->last_ticket;
-  queue->states[found] = slot_state(SLOT_WAITING, slot->ticket);
+  queue->states[found] =
+      slot_state(fingerprint == QUEUE_ALONE ? SLOT_WAITING_ALONE : SLOT_WAITING, slot->ticket);
   if (slot->ticket == queue->awaited_ticket) {
     int leader = leader_of(queue->lead);
     if (leader >= 0) bell_ring(&queue->slots[leader].bell);
@@ -240,8 +241,9 @@ static const Candidate *find_head(Visit *visit) {
   }
 }
 
-static void forget_candidates(Visit *visit) {
-  visit->next_candidate = visit->candidate_count = 0;
+bool queue_is_alone(const Visit *visit) {
+  SlotPhase phase = phase_of(own_state(visit));
+  return phase == SLOT_WAITING_ALONE || phase == SLOT_PASSED;
 }
 
 static bool may_serve(const Visit *visit, const Candidate *request) {
@@ -250,13 +252,13 @@ static bool may_serve(const Visit *visit, const Candidate *request) {
           visit->queue->slots[request->slot].fingerprint == visit->fingerprint);
 }
 
-static void notice_if_alone(Visit *visit) {
-  if (phase_of(own_state(visit)) == SLOT_WAITING_ALONE) visit->fingerprint = QUEUE_ALONE;
+static void start_looking(Visit *visit) {
+  if (queue_is_alone(visit)) visit->fingerprint = QUEUE_ALONE;
+  visit->next_candidate = visit->candidate_count = 0;
 }
 
 static bool can_serve_head(Visit *visit) {
-  notice_if_alone(visit);
-  forget_candidates(visit);
+  start_looking(visit);
   const Candidate *head = find_head(visit);
   return head && may_serve(visit, head);
 }
@@ -394,8 +396,7 @@ bool queue_begin_round(Visit *visit) {
   Queue *queue = visit->queue;
   if (queue->rounds_ended != queue->rounds_begun) return false;
   visit->round = ++queue->rounds_begun;
-  notice_if_alone(visit);
-  forget_candidates(visit);
+  start_looking(visit);
   return true;
 }
 

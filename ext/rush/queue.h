@@ -76,6 +76,9 @@ PRIVATE void queue_pass_stalled(Visit *visit);
 PRIVATE bool queue_withdraw(Visit *visit);
 PRIVATE bool queue_is_claimed(const Visit *visit);
 
+/* Whether nobody but its own caller will ever run the request. */
+PRIVATE bool queue_is_alone(const Visit *visit);
+
 /* False if the answer's round ended as ROUND_UNSYNCED. */
 PRIVATE bool queue_read_answer(const Visit *visit, void *answer, size_t size);
 PRIVATE void queue_leave(Visit *visit);

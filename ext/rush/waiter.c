@@ -85,8 +85,13 @@ static bool lead_round(RushCall *call) {
   Db *db = &call->ledger->db;
   /* While the lock is free, deciding under it is quicker than a preview. */
   set_lock_timeout(call, call->previewed ? smaller(time_left(call), TICK_MILLISECONDS) : 0);
-  leader_serve_round(&call->leader);
-  if (!db->rc) {
+  bool alone = queue_is_alone(&call->visit);
+  if (alone) {
+    engine_change_under_lock(call->ledger, call->request, call->answer);
+  } else {
+    leader_serve_round(&call->leader);
+  }
+  if (!db->rc && !alone) {
     leader_serve_crowd(&call->leader, call->deadline);
     /* A round of ours alone has no receipt, so if we were passed, it has been taken for failed. */
     return call->leader.own_committed && take_answer(call);
@@ -95,7 +100,10 @@ static bool lead_round(RushCall *call) {
     db_clear_error(db);
     return withdraw_if_refused(call);
   }
-  if (!call->leader.others || db->rc == SQLITE_INTERRUPT) return try_to_withdraw(call);
+  /* The error may be another caller's, or a waiter's who can be skipped. Running alone will tell. */
+  bool may_be_anothers =
+      call->leader.others || (is_rejection(db->rc) && queue_is_alone(&call->visit));
+  if (alone || !may_be_anothers || db->rc == SQLITE_INTERRUPT) return try_to_withdraw(call);
   db_clear_error(db);
   return false;
 }
@@ -155,16 +163,15 @@ bool waiter_run(RushState *state, Ledger *ledger, const Request *request, Answer
   Queue *queue = timeout > 0 ? segment_queue(&state->segment, db->handle, (int)timeout / 16) : NULL;
   if (!queue) return false;
 
-  RushCall call = {
-      .state = state,
-      .ledger = ledger,
-      .request = request,
-      .answer = answer,
-      .visit.slot = state->last_slot,
-      .leader = {.state = state, .ledger = ledger, .visit = &call.visit, .request = request},
-      .started = now,
-      .deadline = now + timeout,
-      .previewed = previewed};
+  RushCall call = {.state = state,
+                   .ledger = ledger,
+                   .request = request,
+                   .answer = answer,
+                   .visit.slot = state->last_slot,
+                   .leader = {.state = state, .ledger = ledger, .visit = &call.visit},
+                   .started = now,
+                   .deadline = now + timeout,
+                   .previewed = previewed};
   char bytes[QUEUE_REQUEST_MAX];
   size_t size = wire_pack_request(request, bytes);
   if (!queue_join(&call.visit, queue, size ? fingerprint : QUEUE_ALONE, bytes, size)) return false;

@@ -58,10 +58,13 @@ static bool two_tables_without_triggers(void) {
 }
 
 static bool without_views(void) {
+  static const char block[] =
+      "CREATE VIEW enroll_block_debt(sinh_vien, lop, action, reason) AS VALUES('T', NULL, 'add', 'debt')";
   sqlite3 *handle = open_with(0, TERM);
   return close_with(handle, switch_to(handle, SQLITE_DBCONFIG_ENABLE_VIEW, false) &&
                                 answers(handle, "SELECT enroll('A', 'S')", "enrolled") &&
-                                fails(handle, "SELECT enroll_init()", SQLITE_ERROR,
+                                answers(handle, block, "") &&
+                                fails(handle, "SELECT enroll('B', 'T')", SQLITE_ERROR,
                                       "*views are switched off*SQLITE_DBCONFIG_ENABLE_VIEW*"));
 }
 

@@ -74,6 +74,15 @@ static bool read_seats_with_key(const char *set_up, int code, const char *expect
   return passed;
 }
 
+static bool roster_after_anothers_init(void) {
+  sqlite3 *reader = open_with_key(), *writer = open_with_key();
+  must(writer, TERM "SELECT enroll('A', 'S')");
+  bool passed = answers(reader, "SELECT lop FROM enroll_roster WHERE sinh_vien = 's'", "A");
+  must_close(reader);
+  must_close(writer);
+  return passed;
+}
+
 static bool keyed(void) {
   return read_seats_with_key(TERM, SQLITE_OK, "1");
 }
@@ -94,7 +103,9 @@ int main(int argc, char **argv) {
   if (argc != 2) bail_out("usage: connections-libraries LIBRARY");
   library = argv[1];
   run(with_two_copies_of_sqlite, "a second copy of SQLite is refused, and the first goes on");
+  run(roster_after_anothers_init, "enroll_roster works after another connection's enroll_init()");
   disk_install(require_key);
+  run(roster_after_anothers_init, "also on a keyed database");
   run(keyed, "seats works on a keyed database after another connection's enroll_init()");
   run(keyed_with_own_table, "or, if lop compares in its own way, asks for a new connection");
   return tap_status();

@@ -98,6 +98,12 @@ int main(int argc, char **argv) {
   expect_syncs("nor a refusal", WAL_NORMAL CALL, CALL, "");
   expect_syncs("FULL is synced only once", WAL_NORMAL CALL "PRAGMA synchronous = FULL",
                "SELECT enroll('A', 'T')", "w");
+  expect_syncs("the setting sync opts out", WAL_NORMAL "SELECT enroll_config('sync', 0);", CALL,
+               "");
+  expect_syncs("also in rush mode", WAL_NORMAL RUSH "SELECT enroll_config('sync', 0);", CALL, "");
+  expect_syncs("and opts in again",
+               WAL_NORMAL "SELECT enroll_config('sync', 0); SELECT enroll_config('sync', 1);", CALL,
+               "w");
   expect_syncs("OFF stays off", "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF", CALL, "");
   expect_syncs("OFF stays off with a journal", "PRAGMA synchronous = OFF", CALL, "");
   expect_syncs("a deleted journal's folder is synced", "PRAGMA synchronous = NORMAL", CALL, "jdf");

@@ -77,6 +77,30 @@ static void bad_seat_dropped_in_the_same_round(int which) {
   EXPECT_SEATED(leader, "SV01 SV02");
 }
 
+static const char *const vetoes[] = {VETO("ABORT, 'no'"), VETO("ROLLBACK, 'no'")};
+
+/* BAD waits ahead of SV03, and is found out only when the seat is freed. */
+static void bad_waiter(int which, bool shares_a_round) {
+  Client *leader = client_start("SV01"), *dropper = client_start("SV02");
+  RUN(leader, "SELECT enroll('LAST', 'SV02'); SELECT enroll_wait('LAST', 'BAD');"
+              "SELECT enroll_wait('LAST', 'SV03')");
+  RUN(leader, vetoes[which]);
+  if (shares_a_round) take_lead(leader, NULL);
+  queue_up(dropper, "SELECT unenroll('LAST', 'SV02')");
+  if (shares_a_round) resume(leader);
+  EXPECT_ANSWER(dropper, "dropped");
+  if (shares_a_round) EXPECT_ANSWER(leader, "enrolled");
+  EXPECT_SQL(dropper, "SELECT sinh_vien FROM dangky WHERE lop = 'LAST'", "SV03");
+}
+
+static void bad_waiter_alone(int which) {
+  bad_waiter(which, false);
+}
+
+static void bad_waiter_in_a_round(int which) {
+  bad_waiter(which, true);
+}
+
 static void trigger_sees_every_call(int unused) {
   (void)unused;
   Client *leader = client_start("SV01"), *taker = client_start("SV02");
@@ -162,6 +186,11 @@ void neighbour_stories(void) {
           faults[i].name);
   }
   story(sync_fails_after_the_commit, 0, "a sync that fails after the commit is told to everyone");
+  for (int i = 0; i < LENGTH(vetoes); i++) {
+    const char *how = i ? "RAISE(ROLLBACK)" : "RAISE(ABORT)";
+    story(bad_waiter_alone, i, "a waiter rejected by %s does not fail a lone drop", how);
+    story(bad_waiter_in_a_round, i, "a waiter rejected by %s does not fail a shared drop", how);
+  }
   story(trigger_sees_every_call, 0, "a trigger sees a seat that is taken and dropped in one round");
   for (int i = 0; i < LENGTH(afflictions); i++)
     story(leader_cannot_commit, i, "a leader whose %s fails alone", afflictions[i].name);

@@ -181,18 +181,38 @@ static void no_background_thread(int unused) {
 
 /* The WAL starts at some 1,200 pages, and a checkpoint would copy them into the database. */
 static void checkpoints(int pages) {
-  Client *leader = client_start("SV01"), *follower = client_start("SV02");
+  Client *leader = client_start("SV01"), *crowd[4];
   struct stat database;
-  RUN(follower, "PRAGMA wal_autocheckpoint = 0; CREATE TABLE filler AS SELECT zeroblob(5e6)");
+  for (int i = 0; i < LENGTH(crowd); i++) crowd[i] = client_start("follower");
+  RUN(crowd[0], "PRAGMA wal_autocheckpoint = 0; CREATE TABLE filler AS SELECT zeroblob(5e6)");
   send_sql(leader, "PRAGMA wal_autocheckpoint = %d", pages);
   answer_of(leader);
   take_lead(leader, NULL);
-  queue_up(follower, NULL);
+  for (int i = 0; i < LENGTH(crowd); i++)
+    queue_up(crowd[i], "SELECT enroll('A', hex(randomblob(8)))");
   resume(leader);
   EXPECT_ANSWER(leader, "enrolled");
-  EXPECT_ANSWER(follower, "enrolled");
+  for (int i = 0; i < LENGTH(crowd); i++) EXPECT_ANSWER(crowd[i], "enrolled");
   EXPECT(stat(stage->database, &database) == 0 && (database.st_size > 5000000) == (pages != 1000));
   EXPECT_SQL(leader, "PRAGMA wal_autocheckpoint", pages == 1000 ? "1000" : "999");
+}
+
+static void actors_and_overrides(int unused) {
+  (void)unused;
+  Client *leader = client_start("SV01"), *dean = client_start("dean"),
+         *plain = client_start("SV03");
+  RUN(leader, "SELECT enroll('LAST', 'SV00'); SELECT enroll_actor('portal')");
+  RUN(dean, "SELECT enroll_actor('dean')");
+  take_lead(leader, NULL);
+  queue_up(dean, "SELECT enroll_override('[]', '[\"LAST\"]', 'SV02', '[\"full\"]', 'final year')");
+  queue_up(plain, NULL);
+  resume(leader);
+  EXPECT_ANSWER(leader, "enrolled");
+  EXPECT_ANSWER(dean, "changed");
+  EXPECT_ANSWER(plain, "enrolled");
+  EXPECT(dean->passed[LOCKED] == 0);
+  EXPECT_SQL(leader, "SELECT group_concat(quote(actor) || ':' || quote(note), ' ') FROM enroll_log",
+             "NULL:NULL 'portal':NULL 'dean':'final year' NULL:NULL");
 }
 
 static void needs_wal(int unused) {
@@ -228,5 +248,6 @@ void sharing_stories(void) {
   story(no_background_thread, 0, "a round starts no thread");
   story(checkpoints, 1000, "a leader puts off the usual checkpoint, and restores the setting");
   story(checkpoints, 999, "a leader keeps to a checkpoint setting that the host chose");
+  story(actors_and_overrides, 0, "a call keeps its own actor, reason and waived rules");
   story(needs_wal, 0, "without WAL the setting is refused and nothing is queued");
 }
