@@ -28,12 +28,14 @@ var story = []struct{ prelude, call, answer string }{
 	{"", "enroll_hold('A', 's4', 60)", "held"},
 	{"UPDATE enroll_claim SET expires_at = 1", "enroll_sweep()", "1"},
 	{"", "enroll_batch('SELECT ''B'', ''s5'' UNION ALL SELECT ''B'', ''s6''')", `{"enrolled":2}`},
-	{"", "enroll_cancel('C')", "2"},
+	{"", `enroll_override('[]', '["A"]', 's7', '["closed"]', 'late')`, "changed"},
+	{"", "enroll_merge('A', 'C')", "changed"},
+	{"", "enroll_cancel('C')", "3"},
 	{"UPDATE lop SET con_lai = 9 WHERE ma = 'B'", "enroll_repair()", "1"},
 	{"", "enroll_config('offer_seconds', 60)", "60"},
 }
 
-// Writers are the functions marked SQLITE_DIRECTONLY, except the clock.
+// Writers are the functions marked SQLITE_DIRECTONLY, except those that set the connection up.
 func (t *Trial) expectStoryHasEveryWriter(session Session) {
 	told := map[string]bool{}
 	var names []string
@@ -45,7 +47,8 @@ func (t *Trial) expectStoryHasEveryWriter(session Session) {
 	}
 	sort.Strings(names)
 	t.expectRows(session, "SELECT DISTINCT name FROM pragma_function_list WHERE name GLOB '*enroll*'"+
-		" AND flags & 0x80000 AND name <> 'enroll_clock' ORDER BY 1", names...)
+		" AND flags & 0x80000 AND name NOT IN ('enroll_actor', 'enroll_clock', 'enroll_temp_view')"+
+		" ORDER BY 1", names...)
 }
 
 func (c *Cluster) expectRefused(conn *sql.Conn, statement string) {
@@ -120,8 +123,9 @@ func testCallsInTransactions(t *Trial) {
 	defer conn.Close()
 	byQuery := func(query, answer string) { t.expectRows(conn, query, answer) }
 	byExec := func(query, answer string) {
-		// Exec takes a row for an error, so the call goes where it yields none.
-		t.exec(conn, "SELECT 1 WHERE "+strings.TrimPrefix(query, "SELECT ")+" IS NULL")
+		// Exec makes the call, then takes its row for an error.
+		_, err := conn.ExecContext(t.ctx, query)
+		expectError(query, err, "another row available")
 	}
 	want := t.tell(conn, byQuery)
 	for _, call := range []func(query, answer string){byQuery, byExec} {

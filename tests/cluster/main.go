@@ -31,6 +31,7 @@ var tests = []struct {
 	{"concurrent calls share a commit, and each has its own answer", testSharedCommits},
 	{"a call that fails among others fails alone, with its own error", testOwnErrors},
 	{"a caller can give up, and a busy queue starves no transaction", testGivingUp},
+	{"an actor is named only for its own transaction", testActor},
 	{"cached rules follow a rollback and a change of leader", testCaches},
 	{"a connection dropped in any state is closed and rolled back", testDroppedConnections},
 	{"classes sell out exactly while nodes are killed and paused", testFailover},

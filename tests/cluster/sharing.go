@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"sync"
@@ -83,6 +84,20 @@ func testOwnErrors(t *Trial) {
 		}
 		t.expectRows(c.db, "SELECT count(*) FROM dangky", fmt.Sprint(3*(round+1)))
 	}
+	c.finish()
+}
+
+func testActor(t *Trial) {
+	c := t.startCluster()
+	t.offer(c.db, 1, 5)
+	c.db.SetMaxOpenConns(1)
+	check(client.Transact(t.ctx, c.db, func(_ context.Context, conn *sql.Conn) error {
+		t.expectRows(conn, "SELECT enroll_actor('dean'), enroll('L0', 's1')", "dean enrolled")
+		return nil
+	}))
+	expect("the next call", t.call(c.db, "SELECT enroll('L0', 's2')"), "enrolled")
+	t.expectRows(c.db, "SELECT sinh_vien, actor FROM enroll_log WHERE event = 'enrolled' ORDER BY id",
+		"s1 dean", "s2 <nil>")
 	c.finish()
 }
 

@@ -143,7 +143,8 @@ func attempt(ctx context.Context, db *sql.DB, work Work) error {
 	}
 	defer conn.Close()
 	// Not sql.Tx: its BEGIN is deferred, and its COMMIT would wait for ever on a frozen leader.
-	_, err = conn.ExecContext(ctx, "BEGIN IMMEDIATE")
+	// The connection's last user may have set an actor. Exec takes no row, hence the WHERE.
+	_, err = conn.ExecContext(ctx, "SELECT 1 WHERE enroll_actor(NULL); BEGIN IMMEDIATE")
 	if code(err) == codeBusy {
 		return err
 	}
