@@ -5,9 +5,12 @@ PREFIX ?= $(if $(filter dylib,$(SUFFIX)),/usr/local,/usr)
 LIBDIR ?= $(PREFIX)/lib
 PYTHON ?= python3
 
+SCRIPTS_DIR = $(DESTDIR)$(PREFIX)/share/enroll
+DOCS_DIR = $(DESTDIR)$(PREFIX)/share/doc/sqlite-enroll
 DIST := $(BUILD)/dist
 STAGE := $(BUILD)/stage
 STRIPPED := $(STAGE)/enroll.$(SUFFIX)
+PYTHON_PACKAGE := $(STAGE)/sqlite_enroll
 NOTICE := $(BUILD)/NOTICE
 SYSTEM_HEADERS := $(BUILD)/system-headers
 TARBALL := $(DIST)/enroll-$(VERSION).tar.gz
@@ -15,7 +18,7 @@ TARBALL_FILES := Makefile README.md CHANGELOG.md package.json pyproject.toml doc
   .ci .clang-format .clang-tidy .gitignore
 UTHASH = $(filter %/uthash.h,$(shell cat $(SYSTEM_HEADERS)))
 
-.PHONY: install uninstall dist tarball amalgamation deb wheel node-loader npm-tarball
+.PHONY: install uninstall dist tarball amalgamation deb python-package wheel node-loader npm-tarball
 
 # So that `sudo make install` builds nothing, and leaves no file of root's in the checkout.
 all: $(NOTICE)
@@ -37,16 +40,16 @@ $(NOTICE): $(SYSTEM_HEADERS)
 
 install: all
 	umask 022 && mkdir -p "$(DESTDIR)$(LIBDIR)" "$(DESTDIR)$(PREFIX)/include" \
-	  "$(DESTDIR)$(PREFIX)/share/enroll" "$(DESTDIR)$(PREFIX)/share/doc/sqlite-enroll"
+	  "$(SCRIPTS_DIR)" "$(DOCS_DIR)"
 	install -m 644 $(LIBRARY) "$(DESTDIR)$(LIBDIR)"
 	install -m 644 ext/enroll.h "$(DESTDIR)$(PREFIX)/include"
-	install -m 644 $(NOTICE) docs/*.md "$(DESTDIR)$(PREFIX)/share/doc/sqlite-enroll"
-	cp -R sql/. "$(DESTDIR)$(PREFIX)/share/enroll"
-	chmod -R u=rwX,go=rX "$(DESTDIR)$(PREFIX)/share/enroll"
+	cp -R sql/. "$(SCRIPTS_DIR)"
+	cp -R $(NOTICE) CHANGELOG.md docs/. "$(DOCS_DIR)"
+	chmod -R u=rwX,go=rX "$(SCRIPTS_DIR)" "$(DOCS_DIR)"
 
 uninstall:
 	rm -f "$(DESTDIR)$(LIBDIR)/enroll.$(SUFFIX)" "$(DESTDIR)$(PREFIX)/include/enroll.h"
-	rm -rf "$(DESTDIR)$(PREFIX)/share/enroll" "$(DESTDIR)$(PREFIX)/share/doc/sqlite-enroll"
+	rm -rf "$(SCRIPTS_DIR)" "$(DOCS_DIR)"
 
 dist: tarball amalgamation deb wheel npm-tarball
 
@@ -70,21 +73,28 @@ $(DIST)/enroll.c: ext/packages/amalgamate.awk $(LIBRARY) $(SYSTEM_HEADERS) | $(D
 $(DIST)/enroll.h: ext/enroll.h | $(DIST)
 	cp $< $@
 
-deb: $(STRIPPED) $(NOTICE) | $(DIST)
+deb: all | $(DIST)
 	@$(NEED) dpkg-dev
 	rm -rf $(STAGE)/debian
 	$(MAKE) install DESTDIR=$(STAGE)/debian/sqlite-enroll PREFIX=/usr LIBDIR=/usr/lib
-	cp $(STRIPPED) $(STAGE)/debian/sqlite-enroll/usr/lib
-	cd $(STAGE)/debian/sqlite-enroll/usr/share/doc/sqlite-enroll && mv NOTICE copyright
 	ext/packages/deb.sh $(VERSION) $(STAGE) $(DIST)
 
-wheel: $(STRIPPED) $(NOTICE) | $(DIST)
-	"$(PYTHON)" ext/packages/python/pack_wheel.py $(VERSION) $^ $(DIST)
+$(STAGE)/outcomes.%: ext/packages/outcomes.sh ext/rules/outcome.c | $(STAGE)
+	$^ $* > $@
+
+# The package as it is imported.
+python-package: $(STRIPPED) $(STAGE)/outcomes.py
+	rm -rf $(PYTHON_PACKAGE)
+	cp -R ext/packages/python/sqlite_enroll $(PYTHON_PACKAGE)
+	cp $^ $(PYTHON_PACKAGE)
+
+wheel: python-package $(NOTICE) | $(DIST)
+	"$(PYTHON)" ext/packages/python/pack_wheel.py $(VERSION) $(PYTHON_PACKAGE) $(NOTICE) $(DIST)
 
 # What package.json publishes. npm builds it when it installs from a git URL.
-node-loader: $(STRIPPED) $(NOTICE)
+node-loader: $(STRIPPED) $(NOTICE) $(STAGE)/outcomes.cjs $(STAGE)/outcomes.d.cts
 	mkdir -p $(BUILD)/node
-	cp ext/packages/node/index.* $^ $(BUILD)/node
+	cp ext/packages/node/* $^ $(BUILD)/node
 
 npm-tarball: node-loader | $(DIST)
 	@command -v npm > /dev/null || $(NEED) npm
@@ -93,5 +103,6 @@ npm-tarball: node-loader | $(DIST)
 	cp -R $(BUILD)/node $(STAGE)/npm/build
 	cp package.json $(STAGE)/npm
 	cd $(STAGE)/npm && npm pkg delete scripts && npm pkg set version=$(VERSION) \
-	  "os[]=$$(node -p process.platform)" "cpu[]=$$(node -p process.arch)"
+	  "os[]=$$(node -p process.platform)" "cpu[]=$$(node -p process.arch)" \
+	  $(if $(findstring linux,$(TARGET)),"libc[]=$(if $(findstring musl,$(TARGET)),musl,glibc)")
 	npm pack --loglevel=warn --pack-destination $(DIST) $(abspath $(STAGE)/npm)

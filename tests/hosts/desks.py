@@ -22,10 +22,13 @@ def expect(actual: object, expected: object) -> None:
 class Database:
     """A new registration database, managed through the sqlite3 shell."""
 
+    schema = SCHEMA
+    roster_sql = "SELECT sinh_vien FROM dangky WHERE lop ="
+
     def __init__(self, path: Path, library: str) -> None:
         self.path = path
         self.library = library
-        self.query(SCHEMA)
+        self.query(self.schema)
 
     def query(self, sql: str) -> list[str]:
         shell = ["sqlite3", "-bail", "-cmd", f".load '{self.library}'", str(self.path), sql]
@@ -35,7 +38,7 @@ class Database:
         self.query(f"INSERT INTO seats(lop, capacity) VALUES ('{lop}', {capacity})")
 
     def roster(self, lop: str) -> set[str]:
-        return set(self.query(f"SELECT sinh_vien FROM dangky WHERE lop = '{lop}'"))
+        return set(self.query(f"{self.roster_sql} '{lop}'"))
 
 
 class Desk:
@@ -54,6 +57,10 @@ class Desk:
     def ask(self, request: str) -> str:
         self.send(request)
         return self.receive()
+
+    def has_joined_the_queue(self) -> bool:
+        """Rush mode's queue is the only System V segment that a desk attaches."""
+        return "/SYSV" in Path(f"/proc/{self.process.pid}/maps").read_text()
 
 
 @contextmanager

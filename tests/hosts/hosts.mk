@@ -1,16 +1,16 @@
-# The packages, the example in each language, and the tools that read `seats`.
+# The packages, their clients, the example in each language, and the tools that read `seats`.
 
 HOSTS := $(BUILD)/hosts
 EXAMPLES := tests/hosts/examples
 NODE_MODULES := $(HOSTS)/node/node_modules
 JDBC := /usr/share/java/sqlite-jdbc.jar
 
-.PHONY: test-packages test-languages test-tools lint-python-types lint-node lint-examples \
-  installed-loaders
-FULL_SUITES += test-packages test-languages test-tools
+.PHONY: test-packages test-languages test-clients test-tools lint-python-types lint-node \
+  lint-examples installed-loaders
+FULL_SUITES += test-packages test-languages test-clients test-tools
 LINTS += lint-python-types lint-node lint-examples
 
-# Installs the conda-forge package $2 into the folder $1, if micromamba is here to do it.
+# Installs the conda-forge packages $2 into the folder $1, if micromamba is here to do it.
 conda_install = if command -v micromamba > /dev/null && [ ! -d $1/bin ]; then \
   micromamba create -q -y -p $(abspath $1) --override-channels -c conda-forge $2 || \
   { rm -rf $1; exit 1; }; fi
@@ -25,9 +25,17 @@ $(NODE_MODULES)/.package-lock.json: tests/hosts/package.json
 	touch $@
 
 test-packages: tarball $(NODE_MODULES)/.package-lock.json
-	@$(NEED) bats binutils git python3-pip python3-venv python3-wheel
+	@$(NEED) bats binutils git lintian python3-pip python3-venv python3-wheel
 	@TARBALL='$(abspath $(TARBALL))' VERSION=$(VERSION) NODE_MODULES='$(abspath $(NODE_MODULES))' \
 	  bats --tap tests/hosts/packages.bats
+
+test-clients: wheel npm-tarball $(NODE_MODULES)/.package-lock.json
+	@$(NEED) bats python3-pip python3-venv python3-apsw python3-django python3-sqlalchemy
+	@$(call conda_install,$(HOSTS)/newest,django sqlalchemy pip nodejs)
+	@WHEEL="$$(echo '$(abspath $(DIST))'/sqlite_enroll-$(VERSION)-*.whl)" \
+	  NPM_TARBALL='$(abspath $(DIST))/sqlite-enroll-$(VERSION).tgz' \
+	  NODE_MODULES='$(abspath $(NODE_MODULES))' NEWEST='$(abspath $(HOSTS))/newest' \
+	  bats --tap tests/hosts/clients.bats
 
 test-tools: $(LIBRARY)
 	@$(NEED) bats sqlite-utils
@@ -59,17 +67,18 @@ test-languages: $(HOSTS)/register-c $(HOSTS)/register-go $(HOSTS)/Register.class
 	@$(NEED) python3-apsw php-cli php-sqlite3 ruby ruby-sqlite3 libxerial-sqlite-jdbc-java strace
 	@timeout 600 /usr/bin/python3 -B tests/hosts/test_examples.py $(BUILD)
 
-lint-python-types:
+# The packages are checked as they are built, with their generated modules.
+lint-python-types: python-package
 	@$(NEED) mypy python3-apsw
-	@/usr/bin/python3 -m mypy --strict --no-error-summary --cache-dir=$(HOSTS)/mypy \
-	  $(call project_files,'ext/packages/*.py' 'tests/hosts/*.py')
+	@/usr/bin/python3 -m mypy --config-file=tests/hosts/mypy.ini --cache-dir=$(HOSTS)/mypy \
+	  $(PYTHON_PACKAGE) $(wildcard ext/packages/python/*.py) $(call project_files,'tests/hosts/*.py')
 
-lint-node: $(NODE_MODULES)/.package-lock.json
+lint-node: node-loader $(NODE_MODULES)/.package-lock.json
 	@$(NODE_MODULES)/.bin/oxlint --deny-warnings --deny suspicious --format unix \
 	  $(call project_files,'ext/packages/node/*' 'tests/hosts/*.?js' 'tests/hosts/*.ts')
 	@$(NODE_MODULES)/.bin/tsc --noEmit --strict --checkJs --module node16 --noUnusedLocals \
 	  --noUnusedParameters --noImplicitReturns --typeRoots $(NODE_MODULES)/@types --types node \
-	  $(wildcard ext/packages/node/*)
+	  $(BUILD)/node/*.?[jt]s
 
 # Java's warnings are errors when it is compiled.
 lint-examples: $(HOSTS)/register-go $(HOSTS)/Register.class

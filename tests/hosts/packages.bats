@@ -18,7 +18,7 @@ setup() {
   export CFLAGS=-O0 # for the installs that compile
   cd "$BATS_TEST_TMPDIR" || return
   cp -R "$BATS_FILE_TMPDIR/dist" .
-  cp "$BATS_TEST_DIRNAME"/{examples/*,loaders/*,*.sh,desks.py,last_seat.py} .
+  cp -R "$BATS_TEST_DIRNAME"/{examples/*,loaders/*,*.sh,desks.py,last_seat.py} .
 }
 
 # Unpacks the source tarball as ./checkout, a git repository.
@@ -95,6 +95,7 @@ npm_install_and_race() {
   [ "$(sqlite3 :memory: ".load '$prefix/lib/enroll'" 'SELECT enroll_version()')" = "$VERSION" ]
   cmp checkout/ext/enroll.h "$prefix/include/enroll.h"
   diff -r checkout/sql "$prefix/share/enroll"
+  diff -r -x NOTICE -x CHANGELOG.md checkout/docs "$prefix/share/doc/sqlite-enroll"
   [ -z "$(find "a root" ! -perm -o=r)" ]
   make -s -C checkout uninstall "${where[@]}"
   [ "$(find "a root" -type f -o -name '*enroll*')" = "$prefix/lib/other.so" ]
@@ -107,6 +108,10 @@ npm_install_and_race() {
   "$SYSTEM" grep -q 'Troy D. Hanson' /usr/share/doc/sqlite-enroll/copyright
   "$SYSTEM" dpkg --remove sqlite-enroll
   bare_load_fails
+}
+
+@test "the Debian package passes lintian" {
+  lintian --allow-root --fail-on error,warning dist/sqlite-enroll_"$VERSION"_*.deb
 }
 
 @test "the amalgamation links statically, needs no uthash and exports one name" {
@@ -133,6 +138,7 @@ npm_install_and_race() {
 @test "npm installs the tarball, with types for both kinds of module" {
   npm_install_and_race "./dist/sqlite-enroll-$VERSION.tgz"
   [ "$(node -p 'require("sqlite-enroll/package.json").version')" = "$VERSION" ]
+  [ "$(node -p 'require("sqlite-enroll/package.json").libc.join()')" = glibc ]
   ln -s "$NODE_MODULES/@types" node_modules
   cp typed.ts typed.mts
   cp typed.ts typed.cts

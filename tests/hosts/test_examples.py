@@ -121,11 +121,6 @@ def busy_is_not_full(fee: str, database: Database) -> None:
         expect([desk.receive() for desk in desks], ["enrolled"] * len(desks))
 
 
-def has_joined_the_queue(desk: Desk) -> bool:
-    """Rush mode's queue is the only System V segment that a desk attaches."""
-    return "/SYSV" in Path(f"/proc/{desk.process.pid}/maps").read_text()
-
-
 def all_race(rush: bool, database: Database) -> None:
     with open_desks(list(COMMANDS.values()), database) as desks:
         for number in range(2 * len(desks)):
@@ -133,7 +128,7 @@ def all_race(rush: bool, database: Database) -> None:
             race(database, desks, f"LAST{number}", seats=1, fee="100" if number % 2 else "")
         race(database, desks, "HALL", seats=100)
         race(database, desks, "BILLED", seats=100, fee="100")
-        expect([has_joined_the_queue(desk) for desk in desks], [rush] * len(desks))
+        expect([desk.has_joined_the_queue() for desk in desks], [rush] * len(desks))
 
 
 def check(name: str, test: Callable[[Database], None], rush: bool = False) -> bool:

@@ -2,6 +2,8 @@
 "use strict";
 
 const { join } = require("node:path");
+const { BusyError, createClient } = require("./client.cjs");
+const { OUTCOMES } = require("./outcomes.cjs");
 
 /** @type {typeof import("./index.d.cts").getLoadablePath} */
 function getLoadablePath() {
@@ -19,4 +21,4 @@ function load(db) {
   }
 }
 
-module.exports = { getLoadablePath, load };
+module.exports = { BusyError, OUTCOMES, createClient, getLoadablePath, load };

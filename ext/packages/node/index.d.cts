@@ -1,4 +1,6 @@
-// The types of the loader.
+// The types of the package.
+export * from "./client.cjs";
+export * from "./outcomes.cjs";
 
 /** A connection that can load an extension, such as better-sqlite3's or node:sqlite's. */
 export interface Db {

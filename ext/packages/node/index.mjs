@@ -1,2 +1,2 @@
-// The loader as an ES module.
-export { getLoadablePath, load } from "./index.cjs";
+// The package as an ES module.
+export { BusyError, OUTCOMES, createClient, getLoadablePath, load } from "./index.cjs";

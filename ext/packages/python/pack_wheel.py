@@ -1,4 +1,4 @@
-"""Packs the loader and the library as a wheel: pack_wheel.py VERSION LIBRARY NOTICE FOLDER."""
+"""Packs the package's folder as a wheel: pack_wheel.py VERSION PACKAGE NOTICE FOLDER."""
 
 import base64
 import hashlib
@@ -8,7 +8,6 @@ import sysconfig
 import zipfile
 from pathlib import Path
 
-LOADER = Path(__file__).with_name("sqlite_enroll")
 # The library never calls Python, so one wheel serves every Python on the platform.
 TAG = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
 WHEEL = f"Wheel-Version: 1.0\nGenerator: enroll\nRoot-Is-Purelib: false\nTag: {TAG}\n"
@@ -29,11 +28,13 @@ def record_line(name: str, content: bytes) -> str:
     return f"{name},sha256={digest.decode()},{len(content)}\n"
 
 
-def pack(version: str, library: Path, notice: Path, folder: Path) -> None:
+def pack(version: str, package: Path, notice: Path, folder: Path) -> None:
     """Writes the wheel into `folder`."""
     info = f"sqlite_enroll-{version}.dist-info"
-    package = [LOADER / "__init__.py", LOADER / "py.typed", library]
-    files = {f"sqlite_enroll/{path.name}": path.read_bytes() for path in package}
+    files = {
+        path.relative_to(package.parent).as_posix(): path.read_bytes()
+        for path in sorted(package.rglob("*")) if path.is_file() and path.suffix != ".pyc"
+    }
     files[f"{info}/NOTICE"] = notice.read_bytes()
     files[f"{info}/METADATA"] = METADATA.format(version=version).encode()
     files[f"{info}/WHEEL"] = WHEEL.encode()

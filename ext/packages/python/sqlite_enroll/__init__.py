@@ -1,13 +1,29 @@
-"""Loads the enroll extension, which lies beside this file, into a database connection."""
+"""Loads the enroll extension, which lies beside this file, and calls it with types.
+
+The modules `sqlalchemy` and `django` fit it to those frameworks, and only they import them.
+"""
 
 import sqlite3
 import sys
 from importlib.metadata import version
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, get_args
 
-__all__ = ["Connection", "load", "loadable_path"]
+from .answers import Answer, Detail, Option, Plan, Result, Seats, Unmet
+from .client import Client
+from .functions import BusyError
+from .outcomes import Outcome
+
+__all__ = [
+    "Answer", "BusyError", "Client", "Connection", "Detail", "OUTCOMES", "Option", "Outcome",
+    "Plan", "Result", "Seats", "Unmet", "load", "loadable_path",
+]
 __version__: str = version("sqlite-enroll")
+
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+# In seconds, for the frameworks. It is longer than sqlite3's 5, since there every transaction waits
+# for the write lock.
+BUSY_TIMEOUT = 20
 
 
 class Connection(Protocol):
