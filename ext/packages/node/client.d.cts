@@ -39,7 +39,8 @@ export interface Answer {
 }
 
 export interface Seats {
-  lop: string;
+  /** It has the type of the class table's key. */
+  lop: string | number;
   capacity: number;
   enrolled: number;
   held: number;
@@ -48,7 +49,7 @@ export interface Seats {
 }
 
 export interface Option {
-  lop: string;
+  lop: string | number;
   course: string | null;
   kind: string | null;
   outcome: Outcome;

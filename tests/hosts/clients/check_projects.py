@@ -64,6 +64,7 @@ class Projects(unittest.TestCase):
         self.race_in_both_modes(command, database)
         self.fail_an_invoice(command, database)
         self.migrate_under_running_desks(command, database)
+        self.flush_and_start_again(database)
 
     def migrate_under_running_desks(self, command: list[str], database: Database) -> None:
         root_page = "SELECT rootpage FROM sqlite_master WHERE name = 'school_section'"
@@ -78,6 +79,7 @@ class Projects(unittest.TestCase):
             django("migrate")
             self.assertNotEqual(database.query(root_page), old_page, "Django rebuilt the table")
             self.assertEqual(database.query(seats), before)
+            self.assertEqual(database.query("SELECT enroll_check()"), ["ok"])
             race(database, desks, "AFTER", seats=1, fee="100")
             self.assertEqual(desks[0].ask("FULL SV03 late"), "full")
         django("shell", "-c", "from school.models import Enrollment as E;"
@@ -85,6 +87,17 @@ class Projects(unittest.TestCase):
                "E.objects.get(section='FULL').delete(); Client().enroll_sweep()")
         self.assertEqual(database.roster("FULL"), {"SV02"})
         self.assertEqual(database.query("SELECT enroll_check()"), ["ok"])
+
+    def flush_and_start_again(self, database: Database) -> None:
+        database.query("SELECT enroll_wait('FULL', 'SV03', 'reused')")
+        django("flush", "--no-input")
+        for table in "seats", "enroll_waitlist", "enroll_request", "enroll_log":
+            self.assertEqual(database.query(f"SELECT * FROM {table}"), [])
+        django("migrate", "school", "zero")
+        django("migrate")
+        database.add_class("FULL", 1)
+        answers = database.query("SELECT enroll('FULL', 'SV04', 'reused'); SELECT enroll_check()")
+        self.assertEqual(answers, ["enrolled", "ok"])
 
 
 unittest.main()

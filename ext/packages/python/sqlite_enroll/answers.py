@@ -47,9 +47,9 @@ class Answer(NamedTuple):
 
 
 class Seats(NamedTuple):
-    """A row of `seats`."""
+    """A row of `seats`. `lop` has the type of the class table's key."""
 
-    lop: str
+    lop: Union[str, int]
     capacity: int
     enrolled: int
     held: int
@@ -60,7 +60,7 @@ class Seats(NamedTuple):
 class Option(NamedTuple):
     """A row of `enroll_options`."""
 
-    lop: str
+    lop: Union[str, int]
     course: Optional[str]
     kind: Optional[str]
     outcome: Outcome

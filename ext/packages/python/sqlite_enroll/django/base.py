@@ -3,12 +3,40 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.db.backends.sqlite3 import base
+from django.db.backends.sqlite3 import base, operations, schema
 
 from .. import BUSY_TIMEOUT, load
 
 
+def _is_named(connection: Any, table: str) -> bool:
+    """Whether enroll_init() was given this table, which then has the extension's triggers."""
+    sql = "SELECT 1 FROM sqlite_master WHERE tbl_name = %s COLLATE NOCASE AND name IN (%s, %s)"
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [table, "enroll_class_added", "enroll_seat_added"])
+        return bool(cursor.fetchall())
+
+
+class SchemaEditor(schema.DatabaseSchemaEditor):
+    def _remake_table(self, model: Any, *arguments: Any, **options: Any) -> None:
+        """Django alters a table by copying it, which loses its triggers. Restores ours at once."""
+        named = _is_named(self.connection, model._meta.db_table)
+        super()._remake_table(model, *arguments, **options)
+        if named:
+            self.execute("SELECT enroll_init()")
+
+
+class Operations(operations.DatabaseOperations):
+    def sql_flush(self, style: Any, tables: list[str], **options: Any) -> list[str]:
+        """Or one TransactionTestCase would leave its waiters and request ids to the next."""
+        if any(_is_named(self.connection, table) for table in tables):
+            tables = ["enroll_claim", *tables, "enroll_request", "enroll_log"]
+        return list(super().sql_flush(style, tables, **options))
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    SchemaEditorClass = SchemaEditor
+    ops_class = Operations
+
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.execute_wrappers.append(self._begin_if_manual)

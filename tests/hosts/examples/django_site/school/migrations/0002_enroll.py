@@ -16,6 +16,6 @@ class Migration(migrations.Migration):
     atomic = False  # the journal mode cannot change inside a transaction
     dependencies = [("school", "0001_initial")]
     operations = [
-        migrations.RunSQL("PRAGMA journal_mode = WAL"),
-        migrations.RunPython(name_the_tables),
+        migrations.RunSQL("PRAGMA journal_mode = WAL", migrations.RunSQL.noop),
+        migrations.RunPython(name_the_tables, migrations.RunPython.noop),
     ]
