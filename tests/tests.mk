@@ -10,7 +10,7 @@ SQLITE_LIBS ?= -lsqlite3
 export DATA
 
 .PHONY: toolchain test test-all demo shell
-.PHONY: lint lint-format lint-tidy lint-shell lint-python test-lint
+.PHONY: lint lint-format lint-tidy lint-shell lint-python lint-layers test-lint
 
 toolchain:
 	@$(NEED) gcc libc6-dev libsqlite3-dev uthash-dev sqlite3
@@ -31,7 +31,7 @@ shell: toolchain
 
 # Tracked and new files that match the patterns in $1.
 project_files = $(wildcard $(shell git ls-files --cached --others --exclude-standard $1))
-LINTS += lint-format lint-tidy lint-shell lint-python
+LINTS += lint-layers lint-format lint-tidy lint-shell lint-python
 
 # A .mk file adds to TIDY_FLAGS the include paths and definitions that its C files need.
 TIDY_FLAGS += $(EXT_FLAGS) -Itests
@@ -41,6 +41,9 @@ lint: toolchain
 
 test-lint:
 	@$(MAKE) lint && echo 'ok - lint'
+
+lint-layers:
+	@tests/layers.sh ext $(LAYERS)
 
 lint-format:
 	@$(NEED) clang-format

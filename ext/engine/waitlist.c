@@ -188,14 +188,14 @@ static bool pass_over_lightly(Draft *draft, Class *lop, const char *id, Vacancy 
 }
 
 /* The waiter whose turn it is in one class. */
-typedef struct Candidate {
+typedef struct NextInLine {
   Class *lop;
   Vacancy vacancy;
   Place *again; /* if they are behind the bookmark */
   Waiter waiter;
-} Candidate;
+} NextInLine;
 
-static bool find_candidate(Draft *draft, Class *lop, Candidate *candidate) {
+static bool find_next_in_line(Draft *draft, Class *lop, NextInLine *next) {
   if (lop->waiting <= 0 || class_free_seats(lop) <= 0 || lop->cancelled || lop->closing)
     return false;
   Bookmark *bookmark = &lop->bookmark;
@@ -209,28 +209,28 @@ static bool find_candidate(Draft *draft, Class *lop, Candidate *candidate) {
     bookmark->passed[VACANCY_RESERVED] = bookmark->wanted = 0;
   i64 passed = larger(bookmark->passed[VACANCY_OPEN], bookmark->passed[vacancy]);
   while (lop->again && !lop->again->ticket) lop->again = lop->again->next_again;
-  candidate->lop = lop;
-  candidate->vacancy = vacancy;
-  candidate->again = lop->again && lop->again->ticket <= passed ? lop->again : NULL;
-  if (!candidate->again) return claims_next_waiter(draft, lop, passed, &candidate->waiter);
-  candidate->waiter.joined = lop->again->joined;
+  next->lop = lop;
+  next->vacancy = vacancy;
+  next->again = lop->again && lop->again->ticket <= passed ? lop->again : NULL;
+  if (!next->again) return claims_next_waiter(draft, lop, passed, &next->waiter);
+  next->waiter.joined = lop->again->joined;
   return true;
 }
 
-static void examine_candidate(Draft *draft, const Candidate *candidate) {
-  Class *lop = candidate->lop;
-  const Waiter *waiter = &candidate->waiter;
-  if (candidate->again) {
-    lop->again = candidate->again->next_again;
-    examine(draft, candidate->again, candidate->vacancy);
+static void examine_next_in_line(Draft *draft, const NextInLine *next) {
+  Class *lop = next->lop;
+  const Waiter *waiter = &next->waiter;
+  if (next->again) {
+    lop->again = next->again->next_again;
+    examine(draft, next->again, next->vacancy);
     return;
   }
-  lop->bookmark.passed[candidate->vacancy] = waiter->ticket;
+  lop->bookmark.passed[next->vacancy] = waiter->ticket;
   if (draft->passed_over >= LONG_WALK &&
-      pass_over_lightly(draft, lop, waiter->student, candidate->vacancy))
+      pass_over_lightly(draft, lop, waiter->student, next->vacancy))
     return;
   Place *place = place_make(draft, lop, student_find(draft, waiter->student));
-  if (place && place->ticket) examine(draft, place, candidate->vacancy);
+  if (place && place->ticket) examine(draft, place, next->vacancy);
 }
 
 /* Leaves in the database what the next walk must know. */
@@ -248,14 +248,14 @@ static void end_walk(Draft *draft, Class *lop) {
 
 void waitlist_promote(Draft *draft, Class *first) {
   for (bool found = true; found && !draft->db->rc;) {
-    Candidate earliest, candidate;
+    NextInLine earliest, next;
     found = false;
     for (Class *lop = first; lop; lop = lop->next_in_pool) {
-      if (!find_candidate(draft, lop, &candidate)) continue;
-      if (!found || candidate.waiter.joined < earliest.waiter.joined) earliest = candidate;
+      if (!find_next_in_line(draft, lop, &next)) continue;
+      if (!found || next.waiter.joined < earliest.waiter.joined) earliest = next;
       found = true;
     }
-    if (found) examine_candidate(draft, &earliest);
+    if (found) examine_next_in_line(draft, &earliest);
   }
   for (Class *lop = first; lop; lop = lop->next_in_pool) end_walk(draft, lop);
 }

@@ -45,6 +45,15 @@ void schema_require_same_ids(const Schema *schema) {
                   ROLE_ENROLLMENT_STUDENT);
 }
 
+/* The table may be WITHOUT ROWID, or have an ordinary column of that name. */
+static bool has_rowids(Db *db, const char *table) {
+  int is_key = 0;
+  return db_has_column(db, table, "_rowid_") &&
+         db_check(db, sqlite3_table_column_metadata(db->handle, "main", table, "_rowid_", NULL,
+                                                    NULL, NULL, &is_key, NULL)) &&
+         is_key;
+}
+
 static void describe_tables(Schema *schema) {
   Db *db = schema->db;
   const char *classes = schema_name(schema, ROLE_CLASSES),
@@ -68,7 +77,7 @@ static void describe_tables(Schema *schema) {
   sqlite3_stmt *columns = db_prepare(db, "SELECT * FROM main.\"%w\"", seats);
   schema->extra_columns = columns && sqlite3_column_count(columns) > 2;
   sqlite3_finalize(columns);
-  schema->class_rowids = !schema->user_triggers && db_has_column(db, classes, "_rowid_");
+  schema->class_rowids = !schema->user_triggers && has_rowids(db, classes);
 }
 
 /* No pragma tells. ON is a reserved word, so in a table's definition the two can mean nothing else. */

@@ -79,3 +79,13 @@ term_carries_on() {
     SELECT enroll('L0001', 'SV500'), enroll('L0001', 'SV501'), enroll('L0001', 'SV502')" \
     '1001000|1000000|1000 already_enrolled|enrolled|full'
 }
+
+@test "a format-2 database carries on where it stopped, with no change to its schema" {
+  DB=$BATS_TEST_TMPDIR/format-2.db
+  plain_sql ".read '$ROOT/tests/fixtures/format-2.sql'"
+  before=$(plain_sql 'PRAGMA schema_version')
+  at 1000 "SELECT enroll_can('X1', 'DEBTOR'), enroll_can('X2', 'SV09'), enroll_can('GONE', 'SV09'),
+    enroll_can('SUMMER', 'SV09')" 'blocked|full|closed|incomplete'
+  term_carries_on
+  same "$(plain_sql 'PRAGMA schema_version')" "$before"
+}

@@ -14,7 +14,8 @@ static bool cohort_only_objects(Change *change, Verdict *verdict) {
   const Name *cohort = change->profile->cohort;
   FOR_EACH_ENTRY (entry, change) {
     if (entry_gains(entry) &&
-        db_integer(change->db, sql, PARAMS(as_text(entry->code), as_text(cohort ? map_key(&cohort->node) : NULL))) &&
+        db_integer(change->db, sql,
+                   PARAMS(as_text(entry->code), as_text(cohort ? map_key(&cohort->node) : NULL))) &&
         !permit_waives(change, entry, OUTCOME_CLOSED)) {
       return object(verdict, entry, "another cohort");
     }
