@@ -9,7 +9,7 @@
 
 #include <sqlite3.h>
 
-#define ENROLL_VERSION "0.1.0"
+#define ENROLL_VERSION "0.2.0"
 
 #ifdef __cplusplus
 extern "C" {

@@ -29,6 +29,8 @@ static void read_settings(Draft *draft, sqlite3_stmt *row) {
                &(CatalogSource){schema->format, draft->stamp, schema->class_id.ignores_case,
                                 "SELECT {class_code} FROM main.{classes} WHERE {class_code} = ?1"});
   draft->catalog = catalog;
+  /* Even a refusal restores lost triggers. An older format is left alone until something changes. */
+  draft->needs_guard = schema->outdated && schema->format == LEDGER_FORMAT;
   draft->has_sections = catalog->has_sections || schema->block_views;
 }
 

@@ -103,6 +103,7 @@ static void date_old_waits(Db *db) {
 typedef struct Survey {
   const Schema *schema;
   bool incomplete;
+  bool missed_deletes; /* the trigger that sees them was not in place */
 } Survey;
 
 /*
@@ -116,6 +117,7 @@ static void clear_the_way(void *argument, const char *name, const char *type) {
   if (type && !survey->schema->initialised) refuse_name(db, type, name);
   if (type && strcmp(type, "table") == 0) return;
   survey->incomplete = true;
+  survey->missed_deletes |= strcmp(name, "enroll_seat_removed") == 0;
   if (!type) return;
   if (strcmp(type, "index") == 0) {
     db_fail(
@@ -134,7 +136,7 @@ void install_ledger(Schema *schema) {
   bool migrates = schema->format == 1;
   if (format > LEDGER_FORMAT) install_require_format(schema, format);
   if (migrates) migrate_format_1(db);
-  Survey survey = {schema, format != LEDGER_FORMAT};
+  Survey survey = {schema, format != LEDGER_FORMAT, false};
   script_compare(db, clear_the_way, &survey);
   if (survey.incomplete) {
     run_and_free(db, script_of_ledger(db));
@@ -147,6 +149,6 @@ void install_ledger(Schema *schema) {
   }
   schema_require_same_ids(schema);
   /* Whatever happened while a trigger was missing went unrecorded, so then every class is counted. */
-  tallies_record(schema, survey.incomplete);
+  tallies_record(schema, survey.incomplete, survey.missed_deletes);
   cache_forget_all(db);
 }

@@ -106,13 +106,13 @@ char *script_of_ledger(Db *db) {
     }
   }
   sqlite3_str *script = sqlite3_str_new(db->handle);
+  for (int i = 0; (table = rule_table(i)); i++) {
+    sqlite3_str_appendf(script, "%s\n", script_of_rule_table(&arena, table));
+  }
   sqlite3_str_appendf(
       script, "%s",
       expanded(&arena, ledger_sql,
                (const Word[]){{"delete_rule_rows", deletes}, {"or_has_rule_rows", tests}, {0}}));
-  for (int i = 0; (table = rule_table(i)); i++) {
-    sqlite3_str_appendf(script, "\n%s", script_of_rule_table(&arena, table));
-  }
   arena_free(&arena);
   return db_finish_string(db, script);
 }

@@ -3,13 +3,15 @@
 
 #define IS_UNRECORDED "NOT EXISTS(SELECT 1 FROM main.enroll_class k WHERE k.lop = l.{class_code})"
 
-#define RECORD(which)                                                                                        \
-  "REPLACE INTO main.enroll_class(lop, capacity, enrolled, held, waiting, tickets, drift, freed, cancelled)" \
-  " SELECT lop, capacity, iif(drift = 0, NULL, enrolled), held, waiting,"                                    \
-  "  iif(counts_are_sound, kept_tickets, tickets), drift, freed, cancelled FROM (" COUNTED_CLASSES(          \
-      which) ")"
+/* clang-format off */
+#define RECORD(which, freed)                                                                       \
+  "REPLACE INTO main.enroll_class(lop, capacity, enrolled, held, waiting, tickets, drift, freed,"  \
+  " cancelled) SELECT lop, capacity, iif(drift = 0, NULL, enrolled), held, waiting,"               \
+  "  iif(counts_are_sound, kept_tickets, tickets), drift, " freed ", cancelled"                    \
+  " FROM (" COUNTED_CLASSES(which) ")"
+/* clang-format on */
 
-void tallies_record(const Schema *schema, bool all) {
+void tallies_record(const Schema *schema, bool all, bool missed_deletes) {
   static const char bad_sql[] = "SELECT l.{class_code}, quote(l.{seats_left}) FROM main.{classes} l"
                                 " WHERE typeof(l.{seats_left}) <> 'integer' AND " IS_UNRECORDED;
   static const char gone_sql[] =
@@ -22,7 +24,9 @@ void tallies_record(const Schema *schema, bool all) {
   }
   db_done(db, row);
   if (all) db_write(db, gone_sql, NULL);
-  db_write(db, RECORD("?1 OR " IS_UNRECORDED), PARAMS(as_integer(all)));
+  db_write(db,
+           RECORD("?1 OR " IS_UNRECORDED, "freed + max(0, ?2 * coalesce(drift - kept_drift, 0))"),
+           PARAMS(as_integer(all), as_integer(missed_deletes)));
 }
 
 /* The seats that look lost may be those rows, under a code that their class once had. */
@@ -45,7 +49,7 @@ static Mend *find_mends(Draft *draft) {
       "SELECT lop, room, printf('seats left %s -> %d', quote(con_lai), room), capacity_is_sound AND con_lai_due < room"
       " FROM (" COUNTED_CLASSES(
           "1") ") WHERE NOT (" TALLIES_ARE_SOUND
-               " AND typeof(con_lai) = 'integer' AND con_lai_due = room) ORDER BY lop DESC";
+               " AND typeof(con_lai) = 'integer' AND con_lai = room) ORDER BY lop DESC";
   Db *db = draft->db;
   Mend *mends = NULL;
   const char *raised = NULL;
@@ -67,12 +71,12 @@ const Mend *tallies_repair(Draft *draft) {
   for (const Mend *mend = mends; mend; mend = mend->next) {
     const Param *params = PARAMS(as_text(mend->code));
     /* First, since a lost capacity is taken from the old counter. */
-    db_write(db, RECORD("l.{class_code} = ?1"), params);
+    db_write(db, RECORD("l.{class_code} = ?1", "0"), params);
     db_write_exactly(
         db, 1, schema_name(draft->schema, ROLE_CLASSES),
         "UPDATE {or_fail} main.{classes} SET {seats_left} = ?2 WHERE {class_code} = ?1",
         PARAMS(as_text(mend->code), as_integer(mend->room)));
-    db_write(db, "UPDATE main.enroll_class SET drift = NULL, freed = 0 WHERE lop = ?1", params);
+    db_write(db, "UPDATE main.enroll_class SET drift = NULL WHERE lop = ?1", params);
   }
   if (mends) db_write(db, "DELETE FROM main.enroll_pool_use", NULL);
   return mends;

@@ -47,8 +47,11 @@
   "SELECT d.{enrollment_student} AS sinh_vien, d.{enrollment_class} AS lop FROM main.{enrollments} d" \
   " WHERE NOT EXISTS(SELECT 1 FROM main.{classes} l WHERE l.{class_code} = d.{enrollment_class})"
 
-/* Gives each class that has none its row of enroll_class. With `all`, every row is counted anew. */
-PRIVATE void tallies_record(const Schema *schema, bool all);
+/*
+** Gives each class that has none its row of enroll_class. With `all`, every row is counted anew. With
+** `missed_deletes`, seats that have gone from a roster unseen are owed to their class.
+*/
+PRIVATE void tallies_record(const Schema *schema, bool all, bool missed_deletes);
 
 typedef struct Mend {
   struct Mend *next;

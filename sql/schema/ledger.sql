@@ -51,6 +51,11 @@ CREATE TABLE IF NOT EXISTS main.enroll_pool_use(
 -- Students whose cohort may have changed since reserve_use was counted.
 CREATE TABLE IF NOT EXISTS main.enroll_regrouped(sinh_vien {student_id});
 
+-- REPLACE runs no delete trigger, so this notes the student whose rowid a new row is taking.
+CREATE TRIGGER IF NOT EXISTS main.enroll_student_replaced BEFORE INSERT ON enroll_student BEGIN
+  INSERT INTO enroll_regrouped SELECT sinh_vien FROM enroll_student WHERE rowid = new.rowid;
+END;
+
 -- A hold (expires_at) or a place in a queue (ticket).
 CREATE TABLE IF NOT EXISTS main.enroll_claim(
   sinh_vien  {student_id} NOT NULL,
