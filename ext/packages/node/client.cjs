@@ -148,7 +148,7 @@ function createClient(db) {
       .map((row) => ({ ...row, reasons: JSON.parse(row.reasons) })),
     seats: ({ lop } = {}) => table("seats", [], { lop }),
     enrollDetail: () => JSON.parse(value("enroll_detail")),
-    enrollMessage: (outcome, lang, mood) => value("enroll_message", outcome, lang, mood),
+    enrollMessage: (word, lang, mood) => value("enroll_message", word, lang, mood),
 
     enrollBatch: (sql, sqlFunction) => JSON.parse(value("enroll_batch", sql, sqlFunction)),
     enrollAllocate: (sql) => JSON.parse(value("enroll_allocate", sql)),

@@ -92,7 +92,7 @@ export interface Client {
   enrollOptions(student: Id, where?: { lop?: Id; course?: Id }): Option[];
   seats(where?: { lop?: Id }): Seats[];
   enrollDetail(): Detail | null;
-  enrollMessage(outcome: Outcome, lang: "vi" | "en", mood?: "preview"): string;
+  enrollMessage(word: string, lang: "vi" | "en", mood?: "preview"): string;
 
   // Changing many students' seats
   enrollBatch(selectSql: string, sqlFunction?: string): Counts;

@@ -19,7 +19,7 @@ settings.configure(
 )
 django.setup()
 
-from sqlite_enroll.django.models import Log, Seats, Waitlist  # noqa: E402
+from sqlite_enroll.django.models import Log, Seats, Waiting, Waitlist  # noqa: E402
 
 
 class Lop(models.Model):
@@ -91,12 +91,14 @@ class OnDjango(client_checks.ClientChecks):
         self.assertEqual(Seats.objects.count(), 2)
 
     def test_waitlist_tells_a_students_places_apart(self) -> None:
-        for lop, students in ("B", ["SV01", "SV02"]), ("C", ["SV02"]):
+        students_of_b = ["SV01", "SV02"]
+        for lop, students in ("B", students_of_b), ("C", ["SV02"]):
             Seats.objects.create(lop=lop, capacity=0)
             for student in students:
                 self.client.enroll_wait(lop, student)
-        places = list(Waitlist.objects.filter(sinh_vien="SV02"))
+        places = list(Waiting.objects.filter(sinh_vien="SV02"))
         self.assertEqual([(place.lop, place.position) for place in places], [("B", 2), ("C", 1)])
+        self.assertEqual([row.sinh_vien for row in Waitlist.objects.filter(lop="B")], students_of_b)
         self.assertEqual(len(set(Waitlist.objects.all())), 3)
         self.client.unenroll("B", "SV01")
         places[0].refresh_from_db()

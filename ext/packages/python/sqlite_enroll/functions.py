@@ -162,9 +162,9 @@ class Functions(ABC):
         return cast(Optional[Detail], json.loads(self._value("enroll_detail") or "null"))
 
     def enroll_message(
-        self, outcome: Outcome, lang: Literal["vi", "en"], mood: Optional[Literal["preview"]] = None
+        self, word: str, lang: Literal["vi", "en"], mood: Optional[Literal["preview"]] = None
     ) -> str:
-        return cast(str, self._value("enroll_message", outcome, lang, *_if_given(mood)))
+        return cast(str, self._value("enroll_message", word, lang, *_if_given(mood)))
 
     # Changing many students' seats
 

@@ -46,7 +46,7 @@ class _PlaceKey(models.TextField):
         return _PlaceColumn(alias, self)
 
 
-class Waitlist(models.Model):
+class _Place(models.Model):
     """A student's place in a class's queue, from 1. It is read-only."""
 
     key = _PlaceKey(primary_key=True, editable=False)
@@ -55,14 +55,29 @@ class Waitlist(models.Model):
     position = models.IntegerField(editable=False)
 
     class Meta:
+        abstract = True
         app_label = "sqlite_enroll"
-        db_table = "enroll_waitlist"
         managed = False
         ordering = ["lop", "position"]
-        verbose_name_plural = "waitlist"
 
     def __str__(self) -> str:
         return f"{self.sinh_vien} waits for {self.lop}"
+
+
+class Waitlist(_Place):
+    """The places, through the view that is quick for one class."""
+
+    class Meta(_Place.Meta):
+        db_table = "enroll_waitlist"
+        verbose_name_plural = "waitlist"
+
+
+class Waiting(_Place):
+    """The same places, through the view that is quick for one student."""
+
+    class Meta(_Place.Meta):
+        db_table = "enroll_waiting"
+        verbose_name_plural = "waiting"
 
 
 class Log(models.Model):
