@@ -98,6 +98,14 @@ static Letter read_letter(const unsigned char **text) {
     *text += 3;
     return (Letter)(0x1000 | (bytes[1] & 0x3f) << 6 | (bytes[2] & 0x3f));
   }
+  /* Full-width letters, U+FF01 to U+FF5E, are ASCII as an East Asian keyboard types it. */
+  if (bytes[0] == 0xef && (bytes[1] & 0xfe) == 0xbc && (bytes[2] & 0xc0) == 0x80) {
+    int narrow = ' ' + ((bytes[1] & 1) << 6 | (bytes[2] & 0x3f));
+    if (narrow > ' ' && narrow <= '~') {
+      *text += 3;
+      return (Letter)narrow;
+    }
+  }
   *text += 1;
   return (Letter)(bytes[0] < 0x80 ? bytes[0] : RAW_BYTE + bytes[0]);
 }

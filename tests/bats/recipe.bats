@@ -14,7 +14,7 @@ load_edited() {
 term() {
   sql 'SELECT * FROM seats ORDER BY 1' 'SELECT * FROM enroll_section ORDER BY 1' \
     'SELECT * FROM enroll_meeting ORDER BY 1, 2' 'SELECT * FROM enroll_course ORDER BY 1' \
-    'SELECT * FROM enroll_reserve' 'SELECT * FROM dangky ORDER BY 1, 2'
+    'SELECT * FROM enroll_block' 'SELECT * FROM dangky ORDER BY 1, 2'
 }
 
 # The example, edited by $1, gives the same term as the clean file.
@@ -37,7 +37,7 @@ is_refused() {
 blocks_the_class() {
   rm -f term.db
   load_edited "$1" | grep "^unusable: row [67]: class CSDL-1: .*$2"
-  same "$(sql "SELECT enroll('CSDL-1', 'SV01'), enroll('VE-1', 'SV01')")" 'reserved|enrolled'
+  same "$(sql "SELECT enroll('CSDL-1', 'SV01'), enroll('VE-1', 'SV01')")" 'blocked|enrolled'
 }
 
 @test "recipe: a timetable becomes classes, sections, meetings and credits" {
@@ -116,7 +116,7 @@ END
   blocks_the_class '6s/,2,0830/,,0830/' 'no day'
   blocks_the_class '6s/,2,0830/,1,0830/' "day '1'"
   blocks_the_class '6s/"1-8,10-16"/1-Aug/' '1-Aug'
-  blocks_the_class '6s/,4,LT/,4(0),LT/' "capacity '4(0)'"
+  blocks_the_class '6s/,4,LT/,4+1,LT/' "capacity '4+1'"
   blocks_the_class '6s/,4,LT/,4.000,LT/' 'thousands'
   blocks_the_class '6s/,4,LT/,,LT/' 'no capacity'
   blocks_the_class '6s/,CSDL,/,,/' 'no course'
@@ -139,15 +139,32 @@ END
   same "$(sql "SELECT enroll('VE-1', 'SV01')")" no_such_class
 }
 
-@test "recipe: a blocked class stays shut in an open window, and opens to its queue when mended" {
+@test "recipe: a blocked class says why, stays shut in an open window, and opens when mended" {
   load_edited '7s/0830-1000/1000-0830/'
   same "$(sql "INSERT INTO enroll_window(opens_at) VALUES ('2000-01-01T00:00:00Z')" \
-    "UPDATE seats SET capacity = 400 WHERE lop = 'CSDL-1'" \
-    "SELECT enroll('GT-1', 'SV01'), enroll_wait('CSDL-1', 'SV01'), enroll_wait('CSDL-1', 'SV02')")" \
-    'enrolled|waitlisted|waitlisted'
+    "SELECT enroll('CSDL-1', 'SV01'), json_extract(enroll_detail(), '$.with')")" \
+    "blocked|timetable fault: row 7: ends '0830' is not after starts '1000'"
+  load_edited '7s/0830-1000/0830-1030/'
+  same "$(sql "SELECT enroll('CSDL-1', 'SV01')" 'SELECT enroll_check()')" enrolled ok
+}
+
+@test "recipe: mending a class seats the waiters it suits, and lifts no block of the registrar's" {
+  load_sheet timetable "$EXAMPLE"
+  sql "UPDATE seats SET capacity = 0 WHERE lop = 'CSDL-1'" \
+    "SELECT enroll('GT-1', 'SV01'), enroll_wait('CSDL-1', 'SV01'), enroll_wait('CSDL-1', 'SV02')" \
+    "INSERT INTO enroll_block(lop, reason) VALUES ('VE-1', 'no room')"
+  load_edited '7s/0830-1000/1000-0830/'
+  same "$(sql "UPDATE seats SET capacity = 4 WHERE lop = 'CSDL-1'" 'SELECT count(*) FROM enroll_waitlist')" 2
   load_edited '7s/0830-1000/0830-1030/'
   same "$(sql "SELECT sinh_vien FROM dangky WHERE lop = 'CSDL-1'" 'SELECT * FROM enroll_waitlist' \
-    'SELECT enroll_check()')" SV02 'CSDL-1|SV01|1' ok
+    'SELECT reason FROM enroll_block')" SV02 'CSDL-1|SV01|1' 'no room'
+}
+
+@test "recipe: a run that loads nothing fails" {
+  run load_edited '3,12s/^[^,]*/#REF!/'
+  [[ $status != 0 && $output == *'unusable 10'*'nothing was loaded'* ]]
+  run sql '.read sql/import/sheet.sql'
+  [[ $status != 0 && $output == *'no file to read'* ]]
 }
 
 @test "recipe: doubtful rows are loaded and listed" {
@@ -178,6 +195,7 @@ END
   run load_edited '/^VE-1/d; /^GT-1/s/,2,LT/,1,LT/; /^GT-1/s/1000-/0900-/; /^TRIET/s/,2,LT/,3,LT/'
   same "$output" <<'END'
 absent: class VE-1: not in the file, so left as it is
+changed: row 8: class GT-1: its meetings changed
 resized: row 8: class GT-1: capacity was 2, now 1
 resized: row 10: class TRIET-1: capacity was 2, now 3
 Read: rows 9, unscheduled 1, unusable 0.
@@ -193,7 +211,7 @@ END
   sql "SELECT enroll('CSDL-1', 'SV01')"
   load_edited '6,7s/0830-1000/?/' | grep '^blocked: class CSDL-1'
   same "$(sql "SELECT enroll_all('[\"CTDL-1\", \"CTDL-TN\"]', 'SV01'), enroll('CSDL-1', 'SV02')")" \
-    'time_clash|reserved'
+    'time_clash|blocked'
 }
 
 @test "recipe: an error in the last write undoes the rest" {
@@ -225,12 +243,12 @@ END
 
 @test "recipe: a capacity list keeps leading zeros and skips what it cannot use" {
   sql 'SELECT enroll_init()' "INSERT INTO seats(lop, capacity) VALUES ('B', 1), ('C', 7)"
-  printf '%s\r\n' 'Capacities,' , 'lop,capacity' '0001, 40 ' 'B,2.0' 'C,40(0)' ',3' 'D,1' 'd,2' \
+  printf '%s\r\n' 'Capacities,' , 'lop,capacity' '0001, 40 ' 'B,2.0' 'C,many' ',3' 'D,1' 'd,2' \
     '1.2E+05,9' 'Total,57' >list.csv
   run load_sheet capacities list.csv A,B
   same "$output" <<'END'
 resized: row 5: class B: capacity was 1, now 2
-unusable: row 6: class C: capacity '40(0)' is not a whole number like 40
+unusable: row 6: class C: capacity 'many' is not a whole number like 40
 unusable: row 7: no class code
 unusable: row 8: class D: its rows disagree on the capacity
 unusable: row 9: class d: its rows disagree on the capacity

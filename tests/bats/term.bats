@@ -71,7 +71,7 @@ breaks_nothing() {
   same "$(cut -d: -f1 report.txt | uniq -c)" \
     '592 not offered' '18 repeated' '1 unusable' '1 blocked' '1 Read' '1 Loaded'
   grep '^unusable: row [0-9]*: class 768983: .*1145.*1315' report.txt
-  same "$(sql "SELECT enroll('768983', 'SV01')")" reserved
+  same "$(sql "SELECT enroll('768983', 'SV01')")" blocked
 }
 
 @test "term: 30,000 students register for the HUST timetable from two shells" {
@@ -84,7 +84,7 @@ breaks_nothing() {
     done
   done
   breaks_nothing "$DATA/hust-timetable.csv" 16
-  same "$(sql 'SELECT enroll_check()' | cut -d: -f1 | sort -u)" 'kind not offered' 'unknown cohort'
+  same "$(sql 'SELECT enroll_check()' | cut -d: -f1 | sort -u)" 'kind not offered'
 
   sql 'SELECT * FROM dangky' >before.txt
   load_hust
