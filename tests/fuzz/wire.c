@@ -1,6 +1,7 @@
 /*
 ** The bytes that cross the rush queue. A real call is made in rush mode, and on the way its request
-** is replaced by the input, or its answer is damaged by it.
+** is replaced by the input, or its answer is damaged by it. A caller whose request cannot be read
+** runs it from its own memory.
 */
 #include <string.h>
 
@@ -69,8 +70,7 @@ void fuzz_request(Input input) {
   Reply reply = ask(handle, CALL);
   expect(!false_request, "the call goes through the queue");
   if (reply.rc) {
-    expect(!sqlite3_strglob(DAMAGED, reply.text) || !sqlite3_strglob(ID_IN_USE, reply.text),
-           "a bad request is explained");
+    expect(!sqlite3_strglob(ID_IN_USE, reply.text), "a bad request is explained");
     expect(sqlite3_total_changes(handle) == changes, "a bad request writes nothing");
     return;
   }
