@@ -62,11 +62,15 @@ static bool is_listed(const Map *names, const Token *token) {
   return map_find(names, name);
 }
 
+/* Half of all tokens, and quick to tell. */
+static bool is_punctuation(const Token *token) {
+  return !token->quote && token->length == 1 && *token->start > ' ' && *token->start < 'A';
+}
+
 static bool may_precede_table(const Token *token) {
-  return !token->quote &&
-         ((token->length == 1 && strchr(",.(", *token->start)) || token_is(token, "FROM") ||
-          token_is(token, "JOIN") || token_is(token, "IN") || token_is(token, "USING") ||
-          token_is(token, "INTO") || token_is(token, "UPDATE"));
+  if (is_punctuation(token)) return strchr(",.(", *token->start);
+  return token_is(token, "FROM") || token_is(token, "JOIN") || token_is(token, "IN") ||
+         token_is(token, "USING") || token_is(token, "INTO") || token_is(token, "UPDATE");
 }
 
 /* These keywords call the function of their name, without brackets. */
@@ -81,15 +85,17 @@ static bool is_host_code(const HostNames *host, const Token *previous, const Tok
     return !token_names(token, "BINARY") && !token_names(token, "NOCASE") &&
            !token_names(token, "RTRIM");
   }
+  if (is_punctuation(token)) return false;
   /* SQLite has no regexp() of its own. */
   if (token_is(token, "REGEXP")) return true;
   if (may_precede_table(previous) &&
       (is_listed(&host->tables, token) || !sqlite3_strnicmp(token->start, "pragma_", 7))) {
     return true;
   }
-  /* Our own triggers ask this, and get the same answer on every connection. */
-  if (strncmp(token->start, NOT_OWN_WRITE, strlen(NOT_OWN_WRITE)) == 0) return false;
-  return (token_is_call(token) || is_function_keyword(token)) && is_listed(&host->functions, token);
+  /* Our own triggers ask NOT_OWN_WRITE, and get the same answer on every connection. */
+  return (token_is_call(token) || is_function_keyword(token)) &&
+         is_listed(&host->functions, token) &&
+         strncmp(token->start, NOT_OWN_WRITE, strlen(NOT_OWN_WRITE)) != 0;
 }
 
 bool host_code_is_used_by(Db *db, const char *schema) {
