@@ -2,6 +2,7 @@
 #include "api/own_changes.h"
 
 #include "store/btrees.h"
+#include "store/claims.h"
 
 static Listing listing_at(const Site *site, int at) {
   return btree_listing(site->ledger, program_root_page(site->program, &site->program->ops[at]));
@@ -100,12 +101,41 @@ static bool may_pass_its_limit(const Site *site) {
   return false;
 }
 
+/* Whether the loop that ends here goes through the entries of an index that have one key. */
+static bool keeps_to_one_key(const Site *site, int end) {
+  const Op *test = &site->program->ops[site->program->ops[end].p2], *seek = test - 1;
+  return op_is(test, " IdxGT IdxLT ") && op_is(seek, " SeekGE SeekLE ") && seek->p3 == test->p3 &&
+         strcmp(seek->p4, test->p4) == 0;
+}
+
+/* A seat that the statement gives, to a waiter or in another class, would take a row's place under the LIMIT. */
+static bool may_count_new_rows(const Site *site) {
+  int loops = 0, over_seats = 0;
+  for (int end = 0; end < site->program->count; end++) {
+    if (!program_loop_feeds(site->program, end, site->call)) continue;
+    loops++;
+    if (reads_seats(site, end)) over_seats = end;
+  }
+  if (!over_seats) return false;
+  bool drops_only = site->alone && (!site->signature || site->signature->verb == VERB_UNENROLL);
+  bool one_key = loops == 1 && keeps_to_one_key(site, over_seats);
+  if (!drops_only && !one_key) return true;
+  if (!one_key || !site->alone || !site->signature || only_adds(site))
+    return ledger_has_waiters(site->ledger, NULL, NULL);
+  /* The key is the class that the first call drops, or its student. */
+  return ledger_has_waiters(site->ledger, site->argv[0],
+                            site->argv[signature_student_at(site->signature)]);
+}
+
 const char *own_changes_flaw(const Site *site) {
   if (site->limited && !only_adds(site) && may_pass_its_limit(site)) {
     return "LIMIT would not count the rows that earlier calls remove, and so let in others";
   }
   if (may_meet_new_rows(site))
     return "the query could come upon the seats that it adds, and act on them";
+  if (site->limited && may_count_new_rows(site)) {
+    return "LIMIT could count the seats that the statement gives out";
+  }
   if (!may_lose_its_row(site)) return NULL;
   return "the query would read a row again after the call has removed it, in a later column or a join";
 }

@@ -10,10 +10,11 @@ typedef struct Site {
   Ledger *ledger;
   const Program *program;
   const Signature *signature; /* NULL for a function that has none */
+  sqlite3_value **argv;       /* of the first evaluation, if the call is alone */
   int call, output;           /* the addresses of the call, and of the op that takes its row */
   int earlier_output;         /* that of an earlier arm of a UNION ALL, or 0 */
   bool alone;                 /* the text has no other call */
-  bool limited;               /* the text has a LIMIT */
+  bool limited;               /* the text has a LIMIT of more than one row */
 } Site;
 
 /* What could go wrong, or NULL. */

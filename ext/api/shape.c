@@ -50,11 +50,12 @@ static bool is_aggregated(const Program *program, int call, int output) {
   return call < output;
 }
 
-static const char *flaw_in_program(Ledger *ledger, const Program *program, const Calls *calls) {
+static const char *flaw_in_program(Call *call, const Program *program, const Calls *calls) {
   bool materialized = calls->position == IN_MATERIALIZED;
   int compiled = 0, outputs = 0;
   int once_until = 0; /* the end of the part that runs once, as a MATERIALIZED query does */
-  Site site = {ledger, program, .alone = calls->count == 1, .limited = calls->limited};
+  Site site = {call->ledger, program, .argv = call->argv, .alone = calls->count == 1,
+               .limited = calls->limited};
   const char *flaw = NULL;
   for (int at = 0; at < program->count; at++) {
     const Op *op = &program->ops[at];
@@ -87,7 +88,7 @@ static const char *flaw_in_program(Ledger *ledger, const Program *program, const
 static const char *flaw_in_plan(Call *call, const char *sql, const Calls *calls) {
   Program program;
   program_load(&program, call->db, sql);
-  const char *flaw = flaw_in_program(call->ledger, &program, calls);
+  const char *flaw = flaw_in_program(call, &program, calls);
   arena_free(&program.arena);
   return flaw;
 }

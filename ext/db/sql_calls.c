@@ -51,6 +51,12 @@ static void note_call(Calls *query, Token name, Position at, WantedCall *wanted)
   query->have_arguments |= argc > 0;
 }
 
+/* The first row is chosen before any call is made, so no call can change what LIMIT 1 selects. */
+static bool limits_to_one(Token limit) {
+  Token count = token_after(limit), next = token_after(count);
+  return token_is(&count, "1") && (!next.length || token_is(&next, ")") || token_is(&next, ";"));
+}
+
 /* Reads to the end of the text or, inside a MATERIALIZED query, to its closing bracket. */
 static Calls read_query(Token *token, WantedCall *wanted, bool outermost) {
   Calls query = {0}, materialized = {0};
@@ -73,7 +79,7 @@ static Calls read_query(Token *token, WantedCall *wanted, bool outermost) {
       note_call(&query, *token, subquery ? ELSEWHERE : at, wanted);
     query.reads_rows |= subquery || IS_ANY(token, "FROM", "IN");
     query.merges_rows |= !subquery && token_is(token, "OVER");
-    query.limited |= token_is(token, "LIMIT");
+    query.limited |= token_is(token, "LIMIT") && !limits_to_one(*token);
     if (depth) continue;
     /* LIMIT 2, 3 has an offset. */
     past_limit |= token_is(token, "LIMIT");

@@ -16,7 +16,7 @@ typedef struct Calls {
   Position position;
   bool have_arguments;
   bool reads_rows; /* the statement has a FROM, a subquery or an IN */
-  bool limited;    /* it has a LIMIT somewhere */
+  bool limited;    /* it has a LIMIT somewhere, other than a plain LIMIT 1 */
   /* The rest is of the query that holds the calls. */
   bool has_clauses; /* anything follows its select list */
   bool merges_rows; /* DISTINCT, a window, or a compound other than UNION ALL */

@@ -50,6 +50,17 @@ bool claims_next_waiter(Draft *draft, const Class *lop, i64 after, Waiter *waite
   return !draft->db->rc;
 }
 
+bool ledger_has_waiters(Ledger *ledger, sqlite3_value *code, sqlite3_value *student) {
+  static const char any_sql[] = "SELECT 1 FROM main.enroll_claim WHERE ticket IS NOT NULL";
+  static const char sql[] =
+      "SELECT 1 FROM main.enroll_claim WHERE ticket IS NOT NULL AND lop = ?1 UNION ALL"
+      " SELECT 1 FROM main.enroll_claim WHERE ticket IS NOT NULL AND sinh_vien = ?2";
+  ledger_refresh_schema(ledger);
+  if (!ledger->schema.initialised) return false;
+  return code ? db_integer(&ledger->db, sql, PARAMS(as_value(code), as_value(student)))
+              : db_integer(&ledger->db, any_sql, NULL);
+}
+
 i64 ledger_count_position(Ledger *ledger, const Answer *answer) {
   static const char sql[] = "SELECT count(*) * (max(ticket) = ?2) FROM main.enroll_claim"
                             " WHERE lop = ?1 AND ticket <= ?2";

@@ -21,6 +21,9 @@ typedef struct Waiter {
 /* The first waiter after this ticket. False if there is none. */
 PRIVATE bool claims_next_waiter(Draft *draft, const Class *lop, i64 after, Waiter *waiter);
 
+/* Whether anyone waits for this class, or this student for any. With both NULL, whether anyone waits at all. */
+PRIVATE bool ledger_has_waiters(Ledger *ledger, sqlite3_value *code, sqlite3_value *student);
+
 /* Where the answer's student stands in the queue, or 0. */
 PRIVATE i64 ledger_count_position(Ledger *ledger, const Answer *answer);
 

@@ -86,7 +86,6 @@ static void put_order_and_limit(const Writer *writer, const char *also_by) {
     put(writer, PICK(writer, "", " DESC"));
   }
   if (!one_in(writer, 3)) return;
-  writer->statement->limited = true;
   put(writer, PICK(writer, " LIMIT 1", " LIMIT 3", " LIMIT 5", " LIMIT 2 OFFSET 1", " LIMIT 1, 3",
                    " LIMIT -1 OFFSET 0"));
 }
@@ -200,7 +199,6 @@ Statement grammar_statement(uint64_t *random) {
   put(&writer, "WITH common AS (SELECT lop, sinh_vien FROM request");
   put_order_and_limit(&writer, "rowid");
   put(&writer, ")");
-  statement.limited = false;
   const char *outer = "";
   int form = draw(random, 16);
   bool materialized = form < 3 && sqlite_is_at_least(35);

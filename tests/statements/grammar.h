@@ -10,7 +10,6 @@ typedef struct Statement {
   char *sql;
   char *calling; /* the query whose rows are the calls: sql, less what reads a MATERIALIZED one */
   bool reads_roster; /* so its cursor may show rows that its own calls added */
-  bool limited;
 } Statement;
 
 /* The tables that the queries read, with random rows, indexes and waiters. The caller frees it. */

@@ -22,7 +22,7 @@ enum {
 };
 
 typedef struct Tally {
-  int accepted, changing, stopped_early, refused, wrong;
+  int accepted, changing, refused, wrong;
 } Tally;
 
 /* Every change is logged, so the log also shows their order. */
@@ -87,12 +87,12 @@ static char *spell_calls(const char *sql, bool described) {
   return allocated(sqlite3_str_finish(text));
 }
 
-/* Makes the calls, and returns the rows with the outcomes put in. It stops at `goal`, if given. */
-static char *ask_oracle(sqlite3 *oracle, const Statement *statement, const char *goal) {
+/* Makes the calls, and returns the rows with the outcomes put in. */
+static char *ask_oracle(sqlite3 *oracle, const Statement *statement) {
   char *sql = spell_calls(statement->calling, true), *described = run(oracle, sql, NULL);
   sqlite3_str *rows = sqlite3_str_new(NULL);
   char *rest = described;
-  for (char *call; (call = strchr(rest, '{')) && !(goal && has_state(oracle, goal));) {
+  for (char *call; (call = strchr(rest, '{'));) {
     sqlite3_str_append(rows, rest, (int)(call - rest));
     rest = strchr(call, '}');
     *rest++ = '\0';
@@ -108,19 +108,13 @@ static char *ask_oracle(sqlite3 *oracle, const Statement *statement, const char 
 
 /*
 ** A cursor on the roster also shows the seats that were added meanwhile, with calls that change
-** nothing. So its rows are not compared, and under a LIMIT it may make only the first of the calls.
+** nothing. So its rows are not compared.
 */
 static bool matches_oracle(sqlite3 *oracle, const Statement *statement, const char *rows,
                            const char *state, Tally *tally) {
-  char *expected = ask_oracle(oracle, statement, NULL);
+  char *expected = ask_oracle(oracle, statement);
   bool rows_count = !statement->reads_roster && strcmp(statement->sql, statement->calling) == 0;
   bool matches = has_state(oracle, state) && (!rows_count || strcmp(rows, expected) == 0);
-  if (!matches && statement->reads_roster && statement->limited) {
-    must(oracle, "ROLLBACK; BEGIN");
-    sqlite3_free(ask_oracle(oracle, statement, state));
-    matches = has_state(oracle, state);
-    tally->stopped_early += matches;
-  }
   if (!matches && tally->wrong < MOST_SHOWN) printf("# the oracle's rows:%s", expected);
   sqlite3_free(expected);
   return matches;
@@ -195,12 +189,9 @@ int main(int argc, char **argv) {
   long count = strtol(argv[3], NULL, 10), tried = 0;
   Tally tally = {0};
   for (; tried < count; tried += STATEMENTS_A_WORLD) try_world(argv[1], seed++, &tally);
-  tap_report(
-      tally.wrong == 0,
-      "SQLite %s: of %ld statements, %d match the oracle, %d make only its first calls under "
-      "a LIMIT, %d are refused and %d go wrong",
-      sqlite3_libversion(), tried, tally.accepted - tally.stopped_early, tally.stopped_early,
-      tally.refused, tally.wrong);
+  tap_report(tally.wrong == 0,
+             "SQLite %s: of %ld statements, %d match the oracle, %d are refused and %d go wrong",
+             sqlite3_libversion(), tried, tally.accepted, tally.refused, tally.wrong);
   tap_report(100L * tally.accepted >= LEAST_PERCENT_ACCEPTED * tried &&
                  100L * tally.changing >= LEAST_PERCENT_CHANGING * tried,
              "enough of them are accepted, and %d change seats", tally.changing);
