@@ -18,10 +18,14 @@ FULL_SUITES += test-bench
 
 .PHONY: bench bench-programs test-bench
 
+# The cluster has a benchmark of its own, which a whole run includes.
 bench: bench-programs
 	@$(BENCH_PYTHON) tests/bench/bench.py $(BUILD) --only="$$ONLY" --side="$$SIDE" \
 	  $(if $(ROUNDS),--rounds="$$ROUNDS") $(if $(FOLDER),--folder="$$FOLDER") \
-	  $(if $(DATA),--data="$$DATA") $(if $(KEEP),--keep="$$KEEP") $(if $(LIST),--list)
+	  $(if $(DATA),--data="$$DATA") $(if $(KEEP),--keep="$$KEEP") $(if $(LIST),--list); \
+	missed=$$?; \
+	[ -n "$$ONLY$$SIDE$$LIST" ] || $(MAKE) --silent bench-cluster ONLY=throughput || missed=1; \
+	exit $$missed
 
 bench-programs: toolchain
 	@$(NEED) redis-tools valgrind python3-psycopg2 python3-redis python3-hiredis

@@ -5,6 +5,7 @@ import importlib
 import os
 import platform
 import re
+import resource
 import signal
 import sqlite3
 import sys
@@ -127,6 +128,8 @@ def main() -> None:
             for row in table.rows:
                 print(f"{table.name}: {row.name}  [{' | '.join(row.sides)}]")
         return
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))  # a pipe for each client
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     with tempfile.TemporaryDirectory(prefix="enroll-bench-", dir=options.folder) as folder:
         setting.folder = Path(folder).resolve()

@@ -2,10 +2,12 @@
 
 import os
 import re
+import resource
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -17,7 +19,7 @@ import setting
 
 RECORD_BYTES = 64
 ALONE_TAKE = 100  # requests that a lone client reads at a time; one of many reads one
-PATIENCE_SECONDS = 600  # clients still running after this long are killed
+PATIENCE_SECONDS = 120  # clients still running after this long are killed
 
 
 class Wrong(Exception):
@@ -124,6 +126,29 @@ def drive(language: str, arguments: Sequence[str], requests: Requests, clients: 
         outputs = [process.stdout.read() for process in processes]
         expect("the clients' exit codes", {process.wait() for process in processes}, {0})
     return _gather(outputs)
+
+
+def _children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def drive_shell(database: Path, script: str) -> Run:
+    """Each line that the sqlite3 shell prints is an answer. Starting it is part of the time."""
+    cpu, started = _children_cpu_seconds(), time.monotonic()
+    shell = subprocess.run(
+        ["sqlite3", "-init", "/dev/null", "-bail", "-cmd", ".timeout 5000", database],
+        input=script,
+        cwd=setting.library.parent,
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE_SECONDS,
+    )
+    run = Run(time.monotonic() - started, _children_cpu_seconds() - cpu)
+    expect("the shell's errors", shell.stderr, "")
+    run.answers = dict(enumerate(shell.stdout.splitlines()))
+    run.items = len(run.answers)
+    return run
 
 
 def count_instructions(arguments: Sequence[str], requests: Requests) -> int:

@@ -1,6 +1,7 @@
 """Builds SQLite databases, and gives each run a fresh copy of one."""
 
 import os
+import re
 import shlex
 import shutil
 import sqlite3
@@ -12,15 +13,17 @@ from typing import Callable, Iterator
 
 import clients
 import setting
-from clients import Requests, Run
+from clients import Requests, Run, expect
 from workload import State, Workload
 
 SETTINGS = "PRAGMA synchronous = FULL; PRAGMA cache_size = -65536; SELECT * FROM lop LIMIT 0;"
+UNSYNCED = SETTINGS + "PRAGMA synchronous = OFF;"
 
 Step = Callable[[sqlite3.Connection], object] | str
 Check = Callable[[sqlite3.Connection, Run], None]
 
 INITIALISE = "SELECT enroll_init()"
+RUSH_ON = "SELECT enroll_config('rush', 1)"
 
 
 @contextmanager
@@ -37,6 +40,17 @@ def insert(db: sqlite3.Connection, table: str, rows: list[tuple[object, ...]]) -
         db.execute("BEGIN")
         db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
         db.execute("COMMIT")
+
+
+def insert_all(tables: dict[str, list[tuple[object, ...]]], db: sqlite3.Connection) -> None:
+    for table, rows in tables.items():
+        insert(db, table, rows)
+
+
+def counter(count: int) -> str:
+    """SQL for a table of the numbers n from 0 to count - 1."""
+    rows = f"SELECT 0 UNION ALL SELECT n + 1 FROM counter LIMIT {count}"
+    return f"(WITH RECURSIVE counter(n) AS ({rows}) SELECT n FROM counter)"
 
 
 def _apply(path: Path, steps: tuple[Step, ...]) -> None:
@@ -97,8 +111,9 @@ class Caller:
     extension: bool = False
     per_transaction: int = 0
     savepoint: bool = False
-    read_first: bool = False
-    language: str = "C"
+    menu: bool = False
+    reconnect: bool = False
+    language: str = "C"  # or Python, or shell
     peer: str = "sqlite"
     settings: str = SETTINGS
     library: Path | None = None  # another build of the extension
@@ -106,17 +121,21 @@ class Caller:
     def arguments(self, database: Path) -> list[str]:
         options = ["-s", self.settings, "-t", str(self.per_transaction)]
         options += ["-l", str(self.library or setting.library)] * self.extension
-        options += ["-p"] * self.savepoint + ["-r"] * self.read_first
+        options += ["-p"] * self.savepoint + ["-m"] * self.menu + ["-c"] * self.reconnect
         return [*options, "--", self.peer, str(database), self.program]
 
     def run(
         self, database: Path, requests: Requests, check: Check, count: int = 1, prepare: Step = ""
     ) -> Run:
         """Sends the requests from `count` clients to a copy of the database, and checks it."""
-        with scratch(database, prepare) as path:
-            if setting.keep:
+        with scratch(database, *[prepare] * bool(prepare)) as path:
+            if setting.keep and self.language != "shell":
                 self._keep(path, requests)
-            run = clients.drive(self.language, self.arguments(path), requests, count)
+            if self.language == "shell":
+                run = clients.drive_shell(path, self._script(requests))
+                expect("answers", run.items, len(requests))
+            else:
+                run = clients.drive(self.language, self.arguments(path), requests, count)
             with connect(path) as db:
                 check(db, run)
         return run
@@ -126,6 +145,20 @@ class Caller:
             workload.check(run, read_state(db))
 
         return self.run(database, workload.requests, check, count)
+
+    def _script(self, requests: Requests) -> str:
+        """The shell has no prepared statements, so the ids, all made here, go into the text."""
+        call = self.program.rstrip(";\n") + ";\n"
+        if call.startswith("UPDATE"):
+            call += "SELECT changes();\n"
+        if self.savepoint:
+            call = f"SAVEPOINT request;\n{call}RELEASE request;\n"
+        lines = [f".load ./{setting.library.name}\n" * self.extension, self.settings + "\n"]
+        for number, arguments in enumerate(requests):
+            if self.per_transaction and number % self.per_transaction == 0:
+                lines.append("COMMIT; BEGIN IMMEDIATE;\n" if number else "BEGIN IMMEDIATE;\n")
+            lines.append(re.sub(r"\?(\d)", lambda mark: f"'{arguments[int(mark[1]) - 1]}'", call))
+        return "".join(lines) + "COMMIT;\n" * bool(self.per_transaction)
 
     def _keep(self, database: Path, requests: Requests) -> None:
         setting.keep.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,7 @@
 """Runs PostgreSQL and Redis for the benchmark: on Unix sockets alone, and never as root."""
 
+import csv
+import io
 import os
 import pwd
 import shutil
@@ -9,14 +11,14 @@ import time
 from contextlib import ExitStack, closing
 from functools import cache
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Iterable
 
 import psycopg2
 import redis
 
 import clients
 import setting
-from clients import Run, Wrong, expect
+from clients import Requests, Run, Wrong, expect
 from workload import State, Workload
 
 START_SECONDS = 60
@@ -70,8 +72,13 @@ def _postgres() -> str:
         "listen_addresses": "",
         "unix_socket_directories": home,
         "port": 5432,
-        "max_connections": 600,  # one run's backends may still be leaving when the next begins
+        "max_connections": 200,  # one run's backends may still be leaving when the next begins
         "shared_buffers": "256MB",
+        "max_wal_size": "4GB",  # no checkpoint falls inside a run
+        "plan_cache_mode": "force_generic_plan",
+        "enable_seqscan": "off",  # tables that start empty would keep a plan that scans them
+        "jit": "off",
+        "deadlock_timeout": "10ms",
         "fsync": "on",
         "synchronous_commit": "on",
     }
@@ -81,27 +88,41 @@ def _postgres() -> str:
     return address
 
 
-def serve_postgres(workload: Workload, language: str, count: int) -> Run:
-    with closing(psycopg2.connect(_postgres())) as connection:
-        connection.autocommit = True
-        cursor = connection.cursor()
+class Postgres:
+    """A connection for setting up and checking a run, whose tables it drops at the end."""
 
-        def rows(query: str) -> list[tuple]:
-            cursor.execute(query)
-            return cursor.fetchall()
+    def __init__(self) -> None:
+        self.connection = psycopg2.connect(_postgres())
+        self.connection.autocommit = True
+        self.cursor = self.connection.cursor()
 
-        left = workload.before.left
-        cursor.execute(setting.peer("postgres.sql"))
-        cursor.execute(
-            "INSERT INTO lop SELECT * FROM unnest(%s, %s)", (list(left), list(left.values()))
-        )
-        cursor.execute("CHECKPOINT")
-        arguments = ["postgres", _postgres(), "SELECT enroll($1, $2)"]
-        run = clients.drive(language, arguments, workload.requests, count)
-        [(logged,)] = rows("SELECT count(*) FROM enroll_log")
-        after = State(dict(rows("SELECT * FROM lop")), rows("SELECT * FROM dangky"), logged)
-        cursor.execute("DROP TABLE lop, dangky, enroll_log")  # or autovacuum disturbs the next side
-    workload.check(run, after)
+    def execute(self, sql: str) -> list[tuple]:
+        self.cursor.execute(sql)
+        return self.cursor.fetchall() if self.cursor.description else []
+
+    def load(self, table: str, rows: Iterable[tuple]) -> None:
+        text = io.StringIO()
+        csv.writer(text).writerows(rows)
+        text.seek(0)
+        self.cursor.copy_expert(f"COPY {table} FROM STDIN (FORMAT csv)", text)
+
+    def drive(self, program: str, requests: Requests, count: int, *options: str) -> Run:
+        self.execute("CHECKPOINT")
+        return clients.drive("C", [*options, "postgres", _postgres(), program], requests, count)
+
+    def close(self) -> None:
+        self.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")  # or autovacuum disturbs
+        self.connection.close()
+
+
+def serve_postgres(workload: Workload, count: int, reconnect: bool) -> Run:
+    with closing(Postgres()) as db:
+        db.execute(setting.peer("postgres.sql"))
+        db.load("lop", workload.before.left.items())
+        run = db.drive("SELECT enroll($1, $2)", workload.requests, count, *["-c"] * reconnect)
+        [(logged,)] = db.execute("SELECT count(*) FROM enroll_log")
+        left, seats = db.execute("SELECT * FROM lop"), db.execute("SELECT * FROM dangky")
+    workload.check(run, State(dict(left), seats, logged))
     return run
 
 
@@ -127,12 +148,12 @@ def _members(server: redis.Redis, prefix: str) -> list[tuple[str, str]]:
     return [(key.removeprefix(prefix), member) for key, members in sets for member in members]
 
 
-def serve_redis(workload: Workload, language: str, count: int) -> Run:
+def serve_redis(workload: Workload, count: int) -> Run:
     with redis.Redis(unix_socket_path=_redis(), decode_responses=True) as server:
         server.flushall()
         server.hset("lop", mapping=workload.before.left)
         arguments = ["--", "redis", _redis(), setting.peer("redis.lua")]
-        run = clients.drive(language, arguments, workload.requests, count)
+        run = clients.drive("C", arguments, workload.requests, count)
         left = {code: int(seats) for code, seats in server.hgetall("lop").items()}
         after = State(left, _members(server, "roster:"), server.xlen("log"))
         students = {student for _, student in after.seats}

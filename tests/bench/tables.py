@@ -18,6 +18,8 @@ class Figures:
 
     rate: float
     seconds: float
+    cpu_each: float  # seconds of the clients' CPU time for each item
+    grown_bytes: float
     bytes_each: float
     instructions: float
     milliseconds: dict[str, float]  # by percentile
@@ -77,14 +79,14 @@ def _sample(run: Run, cpu_time: bool) -> list[float]:
     seconds = run.cpu_seconds if cpu_time else run.wall_seconds
     busy = run.counts["busy"]
     rate = (run.items - busy) / seconds
-    return [rate, seconds, run.grown_bytes / run.items, run.instructions, *_percentiles(run), busy]
+    costs = [run.cpu_seconds / run.items, run.grown_bytes, run.grown_bytes / run.items]
+    return [rate, seconds, *costs, run.instructions, *_percentiles(run), busy]
 
 
 def _summarise(samples: list[list[float]]) -> Figures:
     *series, busy = zip(*samples)
-    rate, seconds, bytes_each, instructions, *latencies = map(median, series)
-    milliseconds = dict(zip(PERCENTILES, latencies))
-    return Figures(rate, seconds, bytes_each, instructions, milliseconds, sum(busy))
+    medians, count = list(map(median, series)), len(PERCENTILES)
+    return Figures(*medians[:-count], dict(zip(PERCENTILES, medians[-count:])), sum(busy))
 
 
 def _check_agreement(row: Row, runs: dict[str, Run]) -> None:

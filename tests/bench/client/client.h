@@ -5,10 +5,11 @@
 
 #include <stdbool.h>
 
-enum { MAX_ARGUMENTS = 4 };
+enum { MAX_ARGUMENTS = 4, MAX_STATEMENTS = 8 };
 
 typedef struct {
   const char *number; /* its place in the request file */
+  int choice;         /* the statement of a menu that it is for */
   int argument_count;
   const char *arguments[MAX_ARGUMENTS];
 } Request;
@@ -20,7 +21,8 @@ typedef struct {
   const char *settings; /* SQLite: SQL to run before the clock starts */
   long per_transaction; /* SQLite: requests in each BEGIN IMMEDIATE; 0 opens none */
   bool savepoint;       /* SQLite: a SAVEPOINT round each request */
-  bool read_first;      /* SQLite: look for a refusal before taking the write lock */
+  bool menu;            /* each request first names one of the program's statements, from 0 */
+  bool reconnect;       /* a connection for each request, as PHP makes */
 } Options;
 
 typedef struct {
@@ -28,6 +30,7 @@ typedef struct {
   void (*open)(const Options *options);
   char *(*call)(const Request *request); /* the answer, from malloc */
   void (*finish)(void);                  /* timed work after the last call, or NULL */
+  void (*close)(void);                   /* NULL if it cannot reconnect */
 } Peer;
 
 extern const Peer sqlite_peer, script_peer, postgres_peer, redis_peer;

@@ -1,4 +1,4 @@
-"""One benchmark client in Python. Options, input and output are those of main.c."""
+"""One benchmark client in Python. It is main.c for SQLite alone, less -m and -c."""
 
 import getopt
 import os
@@ -25,7 +25,7 @@ def open_sqlite(target: str, program: str, options: Options) -> tuple[Call, Call
         (sql.strip(), 2 if "?2" in sql else 1) for sql in program.split(";\n") if sql.strip()
     ]
     per_transaction = int(options.get("-t", 0))
-    savepoint, read_first = "-p" in options, "-r" in options
+    savepoint = "-p" in options
     uncommitted = 0
 
     def end_transaction() -> None:
@@ -36,13 +36,12 @@ def open_sqlite(target: str, program: str, options: Options) -> tuple[Call, Call
 
     def call(arguments: list[str]) -> str:
         nonlocal uncommitted
-        if read_first and (answer := execute(question[0], arguments).fetchone()[0]) != "enrolled":
-            return answer
         if per_transaction and not uncommitted:
             execute("BEGIN IMMEDIATE")
         if savepoint:
             execute("SAVEPOINT request")
-        answer = execute(question[0], arguments).fetchone()[0]
+        cursor = execute(question[0], arguments)
+        answer = cursor.fetchone()[0] if cursor.description else str(cursor.rowcount)
         if answer == "enrolled":
             for sql, count in writes:
                 execute(sql, arguments[:count])
@@ -55,31 +54,6 @@ def open_sqlite(target: str, program: str, options: Options) -> tuple[Call, Call
         return answer
 
     return call, end_transaction
-
-
-def open_postgres(target: str, program: str, _: Options) -> tuple[Call, Callable[[], None]]:
-    import psycopg2  # here, so that the other peers' many processes start quickly
-
-    connection = psycopg2.connect(target)
-    connection.autocommit = True
-    cursor = connection.cursor()
-    cursor.execute("PREPARE request AS " + program)
-
-    def call(arguments: list[str]) -> str:
-        cursor.execute("EXECUTE request(%s, %s)", arguments)
-        return cursor.fetchone()[0]
-
-    return call, lambda: None
-
-
-def open_redis(target: str, program: str, _: Options) -> tuple[Call, Callable[[], None]]:
-    import redis
-
-    server = redis.Redis(
-        unix_socket_path=target, decode_responses=True, single_connection_client=True
-    )
-    digest = server.script_load(program)
-    return lambda arguments: server.evalsha(digest, 0, *arguments), lambda: None
 
 
 def send_all(call: Call, take: int, deadline: int) -> list[tuple[str, int, str]]:
@@ -107,10 +81,9 @@ def wait_at(gate: str | None, word: str) -> None:
 
 
 def main() -> None:
-    pairs, (peer, target, program) = getopt.getopt(sys.argv[1:], "l:s:t:prn:d:g:G:")
+    pairs, (_, target, program) = getopt.getopt(sys.argv[1:], "l:s:t:pn:d:g:G:")
     options = dict(pairs)
-    peers = {"sqlite": open_sqlite, "postgres": open_postgres, "redis": open_redis}
-    call, finish = peers[peer](target, program, options)
+    call, finish = open_sqlite(target, program, options)
     wait_at(options.get("-g"), "ready")
     cpu, started = time.process_time_ns(), time.monotonic_ns()
     answers = send_all(call, int(options["-n"]), started + int(options["-d"]) * 10**9)

@@ -32,6 +32,7 @@ typedef struct {
   long finish_gate;
 } Pace;
 
+static Options options;
 static Answer *answers;
 static size_t answer_count;
 
@@ -83,12 +84,18 @@ static void reserve_answers(void) {
 static void send_request(const Peer *peer, const char *record) {
   Request request = {.number = record};
   const char *field = record + strlen(record) + 1;
+  if (options.menu) {
+    request.choice = (int)strtol(field, NULL, DECIMAL);
+    field += strlen(field) + 1;
+  }
   for (; *field && request.argument_count < MAX_ARGUMENTS; field += strlen(field) + 1)
     request.arguments[request.argument_count++] = field;
   Answer *answer = &answers[answer_count++];
   answer->number = strtol(request.number, NULL, DECIMAL);
   long long sent = now(CLOCK_MONOTONIC);
+  if (options.reconnect) peer->open(&options);
   answer->text = peer->call(&request);
+  if (options.reconnect) peer->close();
   answer->nanoseconds = now(CLOCK_MONOTONIC) - sent;
 }
 
@@ -118,13 +125,14 @@ static void measure(const Peer *peer, const Pace *pace) {
   if (fflush(stdout) || ferror(stdout)) fail("reporting", strerror(errno));
 }
 
-static void parse_options(int argc, char **argv, Options *options, Pace *pace) {
-  for (int letter; (letter = getopt(argc, argv, "l:s:t:prn:d:g:G:")) != -1;) {
-    if (letter == 'l') options->library = optarg;
-    if (letter == 's') options->settings = optarg;
-    if (letter == 't') options->per_transaction = strtol(optarg, NULL, DECIMAL);
-    if (letter == 'p') options->savepoint = true;
-    if (letter == 'r') options->read_first = true;
+static void parse_options(int argc, char **argv, Pace *pace) {
+  for (int letter; (letter = getopt(argc, argv, "l:s:t:pmcn:d:g:G:")) != -1;) {
+    if (letter == 'l') options.library = optarg;
+    if (letter == 's') options.settings = optarg;
+    if (letter == 't') options.per_transaction = strtol(optarg, NULL, DECIMAL);
+    if (letter == 'p') options.savepoint = true;
+    if (letter == 'm') options.menu = true;
+    if (letter == 'c') options.reconnect = true;
     if (letter == 'n') pace->take = strtol(optarg, NULL, DECIMAL);
     if (letter == 'd') pace->seconds = strtol(optarg, NULL, DECIMAL);
     if (letter == 'g') pace->start_gate = strtol(optarg, NULL, DECIMAL);
@@ -133,21 +141,21 @@ static void parse_options(int argc, char **argv, Options *options, Pace *pace) {
   }
   if (argc - optind != 3 || pace->take < 1 || pace->take > MAX_TAKE || pace->seconds < 1)
     fail("usage", "client -n TAKE -d SECONDS [options] PEER TARGET PROGRAM < requests");
-  options->target = argv[optind + 1];
-  options->program = argv[optind + 2];
+  options.target = argv[optind + 1];
+  options.program = argv[optind + 2];
 }
 
 int main(int argc, char **argv) {
   static const Peer *const peers[] = {&sqlite_peer, &script_peer, &postgres_peer, &redis_peer,
                                       NULL};
-  static Options options;
   Pace pace = {.start_gate = -1, .finish_gate = -1};
-  parse_options(argc, argv, &options, &pace);
+  parse_options(argc, argv, &pace);
   const Peer *const *peer = peers;
   while (*peer && strcmp((*peer)->name, argv[optind]) != 0) peer++;
   if (!*peer) fail(argv[optind], "no such peer");
   reserve_answers();
-  (*peer)->open(&options);
+  if (options.reconnect && !(*peer)->close) fail(argv[optind], "cannot reconnect");
+  if (!options.reconnect) (*peer)->open(&options);
   measure(*peer, &pace);
   return EXIT_SUCCESS;
 }

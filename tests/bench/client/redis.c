@@ -34,4 +34,4 @@ static char *call_redis(const Request *request) {
       redisCommandArgv(connection, COMMAND_WORDS + request->argument_count, words, NULL));
 }
 
-const Peer redis_peer = {"redis", open_redis, call_redis, NULL};
+const Peer redis_peer = {"redis", open_redis, call_redis, NULL, NULL};

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_STATEMENTS = 8, BUSY_MILLISECONDS = 5000, NUMBER_BYTES = 24 };
+enum { BUSY_MILLISECONDS = 5000, NUMBER_BYTES = 24 };
 
 static const Options *options;
 static sqlite3 *db;
@@ -51,6 +51,13 @@ static void open_prepared(const Options *given) {
     if (statement_count == MAX_STATEMENTS) fail("preparing", "too many statements");
     statements[statement_count++] = next;
   }
+}
+
+static void close_prepared(void) {
+  sqlite3_stmt *own[] = {begin, commit, savepoint, release};
+  for (size_t i = 0; i < sizeof own / sizeof(sqlite3_stmt *); i++) check(sqlite3_finalize(own[i]));
+  while (statement_count) check(sqlite3_finalize(statements[--statement_count]));
+  check(sqlite3_close(db));
 }
 
 static void bind(sqlite3_stmt *statement, const Request *request) {
@@ -97,7 +104,7 @@ static char *value(sqlite3_stmt *statement) {
 }
 
 static char *ask(const Request *request) {
-  sqlite3_stmt *question = statements[0];
+  sqlite3_stmt *question = statements[request->choice];
   bind(question, request);
   char *answer = sqlite3_column_count(question) > 1 ? checksum(question) : value(question);
   if (reset(question)) return answer;
@@ -108,7 +115,7 @@ static char *ask(const Request *request) {
 static char *ask_and_write(const Request *request) {
   if (options->savepoint) run(savepoint);
   char *answer = ask(request);
-  if (statement_count > 1 && strcmp(answer, "enrolled") == 0) {
+  if (statement_count > 1 && !options->menu && strcmp(answer, "enrolled") == 0) {
     for (int i = 1; i < statement_count; i++) {
       bind(statements[i], request);
       run(statements[i]);
@@ -124,11 +131,6 @@ static void end_transaction(void) {
 }
 
 static char *call_prepared(const Request *request) {
-  if (options->read_first) {
-    char *answer = ask(request);
-    if (strcmp(answer, "enrolled") != 0) return answer;
-    free(answer);
-  }
   if (!options->per_transaction) return ask_and_write(request);
   if (!uncommitted && !try_to_run(begin)) return copy_text("busy");
   char *answer = ask_and_write(request);
@@ -151,5 +153,5 @@ static char *call_script(const Request *request) {
   return answer;
 }
 
-const Peer sqlite_peer = {"sqlite", open_prepared, call_prepared, end_transaction};
-const Peer script_peer = {"script", open_database, call_script, NULL};
+const Peer sqlite_peer = {"sqlite", open_prepared, call_prepared, end_transaction, close_prepared};
+const Peer script_peer = {"script", open_database, call_script, NULL, NULL};

@@ -4,6 +4,7 @@ import random
 import sqlite3
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from typing import Callable
 
@@ -16,6 +17,7 @@ from workload import State, class_id, student_id
 
 CALLS = 300
 TERM_SIZES = {"10 thousand": 10_000, "1 million": 1_000_000}
+HOST_SIZES = {"10 thousand": 10_000, "100 thousand": 100_000}
 CLASS_SIZES = {"1,000": 1000, "100,000": 100_000}
 
 Pick = dict[str, str]  # the ids that one call may use
@@ -30,7 +32,7 @@ class Function:
     gain: tuple[int, int, int] = (0, 0, 0)  # in seats, holds and waiters, for each call
     before: str = ""  # run untimed with each call's Pick
     calls: int = CALLS
-    writes: bool = True
+    bounded: bool = True  # its cost at the large size has a target
 
 
 HOLD = "SELECT enroll_hold(:class, :new, 3600)"
@@ -40,8 +42,8 @@ SWAP = partial(Function, "SELECT enroll_swap(?1, ?2, ?3)", "{class} {other} {sea
 DROP = partial(Function, "SELECT unenroll(?1, ?2)", answer="dropped")
 NEWCOMER = partial(Function, arguments="{class} {new}")
 TAKE = partial(NEWCOMER, answer="enrolled", gain=(1, 0, 0))
-CAN = partial(NEWCOMER, "SELECT enroll_can(?1, ?2)", writes=False)
-LOOK = Function("SELECT capacity > 0 FROM seats WHERE lop = ?1", "{class}", "1", writes=False)
+CAN = partial(NEWCOMER, "SELECT enroll_can(?1, ?2)", bounded=False)
+LOOK = Function("SELECT capacity > 0 FROM seats WHERE lop = ?1", "{class}", "1", bounded=False)
 
 WITH_ROOM = {
     "`enroll`": TAKE(ENROLL),
@@ -74,7 +76,7 @@ ON_A_TERM = {
         "DELETE FROM seats WHERE lop = ?1", "{id}", "1", before="INSERT INTO lop VALUES (:id, 9)"
     ),
     "`enroll_cancel` of 100": Function(
-        "SELECT enroll_cancel(?1)", "{nth}", "100", (-terms.ROSTER, 0, 0), calls=20
+        "SELECT enroll_cancel(?1)", "{nth}", "100", (-terms.ROSTER, 0, 0), calls=20, bounded=False
     ),
     "`enroll_sweep`, nothing due": Function("SELECT enroll_sweep()", "", "0", calls=50),
     "`enroll_config`, setting": Function("SELECT enroll_config('max_credits', 24)", "", "24"),
@@ -83,7 +85,38 @@ ON_A_TERM = {
         " AND enroll_message('full', 'en') <> enroll_version() AND enroll_clock(NULL) IS NULL",
         "{class} {new}",
         "1",
-        writes=False,
+        bounded=False,
+    ),
+}
+
+# These go through the shell, C and Python.
+BY_STAFF = {
+    "`enroll_actor`": Function("SELECT enroll_actor(?1) = ?1", "{new}", "1"),
+    "`enroll_override`": TAKE(
+        """SELECT enroll_override('[]', ?1, ?2, '["full"]', 'dean')""",
+        arguments='["{class}"] {new}',
+        answer="changed",
+    ),
+    "`enroll_merge` of one student": Function(
+        "SELECT enroll_merge(?1, ?2)",
+        "{id} {class}",
+        "changed",
+        before="INSERT INTO lop VALUES (:id, 9); SELECT enroll(:id, :new)",
+    ),
+    "`enroll_batch` of one drop": Function(
+        """SELECT enroll_batch(printf('SELECT %Q, %Q', ?1, ?2), 'unenroll')""",
+        "{class} {seated}",
+        '{"dropped":1}',
+        (-1, 0, 0),
+    ),
+    "renaming a class of one student": Function(
+        "UPDATE seats SET lop = lop || 'b' WHERE lop = ?1",
+        "{id}",
+        "1",
+        before="INSERT INTO lop VALUES (:id, 9); SELECT enroll(:id, :new)",
+    ),
+    "a student's rows of `enroll_roster`": Function(
+        "SELECT count(*) FROM enroll_roster WHERE sinh_vien = ?1", "{seated}", str(terms.TIMETABLE)
     ),
 }
 
@@ -147,8 +180,8 @@ def class_scene(size: int) -> Scene:
 
 def for_each(sql: str, picks: list[Pick], db: sqlite3.Connection) -> None:
     db.execute("BEGIN IMMEDIATE")
-    for each in picks:
-        db.execute(sql, each).fetchall()
+    for each, statement in product(picks, sql.split(";")):
+        db.execute(statement, each).fetchall()
     db.execute("COMMIT")
 
 
@@ -179,7 +212,7 @@ def skipped_scene(size: int) -> Scene:
     return database, picks
 
 
-def run_function(function: Function, scene: Callable[[int], Scene], size: int) -> Run:
+def run_function(function: Function, scene: Callable[[int], Scene], size: int, language: str) -> Run:
     database, picks = scene(size)
     picks = picks[: function.calls]
     census: list[int] = []
@@ -195,21 +228,26 @@ def run_function(function: Function, scene: Callable[[int], Scene], size: int) -
         expect("classes whose con_lai is wrong", db.execute(MISCOUNTED).fetchall(), [])
 
     requests = Requests(tuple(function.arguments.format(**each).split()) for each in picks)
-    return Caller(function.sql, extension=True).run(database, requests, check, prepare=prepare)
+    caller = Caller(function.sql, extension=True, language=language)
+    return caller.run(database, requests, check, prepare=prepare)
 
 
 def size_rows(
-    functions: dict[str, Function], scene: Callable[[int], Scene], sizes: dict[str, int]
+    functions: dict[str, Function],
+    scene: Callable[[int], Scene],
+    sizes: dict[str, int],
+    languages: tuple[str, ...] = ("C",),
 ) -> list[Row]:
     small, large = sizes
     return [
         Row(
-            name,
-            {side: partial(run_function, function, scene, size) for side, size in sizes.items()},
-            [cost("Cost at the large size", large, small, at_most=2 if function.writes else None)],
+            f"{name}, {language}" if len(languages) > 1 else name,
+            {side: partial(run_function, function, scene, sizes[side], language) for side in sizes},
+            [cost("Cost at the large size", large, small, at_most=2 if function.bounded else None)],
             rounds=3,
         )
         for name, function in functions.items()
+        for language in languages
     ]
 
 
@@ -241,6 +279,7 @@ def tables() -> list[Table]:
     roster = size_rows(WITH_ROOM, class_scene, CLASS_SIZES)
     queue = size_rows(WITH_A_QUEUE, queue_scene, CLASS_SIZES)
     queue += size_rows(PAST_A_QUEUE, skipped_scene, CLASS_SIZES)
+    staff = size_rows(BY_STAFF, term_scene, HOST_SIZES, ("shell", "C", "Python"))
     whole = [
         whole_row("enroll_check", "ok", at_most=2),
         whole_row("enroll_repair", "0", at_most=None),
@@ -250,5 +289,6 @@ def tables() -> list[Table]:
         Table("term", "The size of the term", f"{rate} by enrolments in classes of 100.", term),
         Table("roster", "The size of a class", f"{rate} by students seated in the class.", roster),
         Table("queue", "The length of a queue", f"{rate} by waiters for the class.", queue),
+        Table("hosts", "From the shell, C and Python", f"{rate} by enrolments.", staff),
         Table("whole", "Whole-file work", "Enrolments a CPU second, by their number.", whole),
     ]

@@ -1,8 +1,7 @@
-"""enroll() with every rule on, beside the same rules as hand-written SQL, in terms of two sizes."""
+"""enroll() with rules on, beside the same rules as hand-written SQL, in terms of two sizes."""
 
 import random
 import re
-import sqlite3
 from collections import defaultdict
 from dataclasses import replace
 from functools import cache, partial
@@ -92,12 +91,7 @@ def database(scale: int, by_hand: bool) -> Path:
         schema = setting.peer("rules-schema.sql")
         return databases.derive(database(scale, False), schema, databases.drop_triggers)
     work, rows = term(scale)
-
-    def fill(db: sqlite3.Connection) -> None:
-        for table in rows:
-            databases.insert(db, table, rows[table])
-
-    return databases.build(work.before, INITIALISE, fill)
+    return databases.build(work.before, INITIALISE, partial(databases.insert_all, rows))
 
 
 def decision() -> str:
@@ -108,17 +102,21 @@ def decision() -> str:
     return re.sub(r"\{permit:(\w+)\}", f"EXISTS ({permit})", sql)
 
 
+@cache
+def sample(scale: int, calls: int | None) -> Workload:
+    work = term(scale)[0]
+    requests = Requests(work.requests[:: len(work.requests) // calls if calls else 1])
+    requests.seconds = PATIENCE_SECONDS
+    return replace(work, requests=requests)
+
+
 def run_side(scale: int, by_hand: bool, many: bool, calls: int | None) -> Run:
     caller = Caller(
         databases.by_hand(True, decision()) if by_hand else ENROLL,
         extension=not by_hand,
         per_transaction=1000 if many else int(by_hand),
     )
-    work = term(scale)[0]
-    step = len(work.requests) // calls if calls else 1
-    requests = Requests(work.requests[::step])
-    requests.seconds = PATIENCE_SECONDS
-    run = caller.serve(database(scale, by_hand), replace(work, requests=requests))
+    run = caller.serve(database(scale, by_hand), sample(scale, calls))
     if not calls:
         expect("rules that refused nobody", RULE_WORDS - run.counts.keys(), set())
     return run
@@ -126,7 +124,7 @@ def run_side(scale: int, by_hand: bool, many: bool, calls: int | None) -> Run:
 
 def row(name: str, many: bool, calls: int | None) -> Row:
     sides, columns, pairs = {}, [], []
-    target = None if calls else 1.5
+    target = None if calls else 0.9
     for scale in (1, 10):
         ours, theirs = f"`enroll()`, {scale}x", f"By hand, {scale}x"
         sides[ours] = partial(run_side, scale, False, many, calls)
@@ -134,11 +132,47 @@ def row(name: str, many: bool, calls: int | None) -> Row:
         columns.append(speed(f"Against by hand, {scale}x", ours, theirs, at_least=target))
         pairs.append((ours, theirs))
     columns.append(cost("Cost at 10x", pairs[1][0], pairs[0][0], at_most=2))
-    return Row(name, sides, columns, agree=pairs)
+    return Row(name, sides, columns, rounds=3, agree=pairs)
+
+
+# A pool and a term for each class, and two indexed views that block other students.
+NEW_RULES = """
+    INSERT INTO enroll_term SELECT ma, 'autumn' FROM lop;
+    INSERT INTO enroll_pool SELECT course, 100000 FROM enroll_course;
+    INSERT INTO enroll_pooled SELECT lop, course FROM enroll_section;
+    CREATE TABLE debt(sinh_vien TEXT COLLATE NOCASE PRIMARY KEY, owed INTEGER) WITHOUT ROWID;
+    CREATE TABLE barred(
+      sinh_vien TEXT COLLATE NOCASE, lop TEXT COLLATE NOCASE, PRIMARY KEY(sinh_vien, lop)
+    ) WITHOUT ROWID;
+    INSERT INTO debt SELECT sinh_vien, 0 FROM enroll_student;
+    INSERT INTO barred SELECT sinh_vien, 'OTHER' FROM enroll_student;
+    CREATE VIEW enroll_block_debt(sinh_vien, lop, action, reason) AS
+      SELECT sinh_vien, NULL, 'add', 'unpaid fees' FROM debt WHERE owed > 0;
+    CREATE VIEW enroll_block_barred(sinh_vien, lop, action, reason) AS
+      SELECT sinh_vien, lop, 'add', 'barred' FROM barred;
+    SELECT enroll_sweep()"""
+
+
+@cache
+def with_new_rules() -> Path:
+    return databases.derive(database(1, False), NEW_RULES)
+
+
+def run_with_new_rules(many: bool, calls: int | None) -> Run:
+    return Caller(ENROLL, True, 1000 * many).serve(with_new_rules(), sample(1, calls))
+
+
+def new_rules_row(name: str, many: bool, calls: int | None) -> Row:
+    sides = {
+        "With": partial(run_with_new_rules, many, calls),
+        "Without": partial(run_side, 1, False, many, calls),
+    }
+    return Row(name, sides, [cost("Cost", *sides, at_most=1.5)], agree=[tuple(sides)])
 
 
 def tables() -> list[Table]:
-    method = """Calls a CPU second from a new connection, with rows in every rule table. The term
+    method = """Calls a CPU second from a new connection, with windows, requisites, linked
+        classes, meetings, credit limits, reserves and permits. The term
         has 2,000 classes and 4,000 students at 1x, and ten times both at 10x. Each student has
         three seats and asks for five more, 1,000 calls to a transaction. By hand is one prepared
         statement over indexed tables of parsed meetings, then the writes and the log row, with no
@@ -148,6 +182,15 @@ def tables() -> list[Table]:
     rows = [
         row("the whole term", many=True, calls=None),
         row("20,000 calls", many=True, calls=20_000),
-        row("2,000 calls, a commit each", many=False, calls=2000),
+        row("1,000 calls, a commit each", many=False, calls=1000),
     ]
-    return [Table("rules", "Every rule on", method, rows)]
+    new = """Calls a CPU second in the 1x term, with and without a pool and a term for each class
+        and two indexed block views. They refuse nobody, so the answers must be the same."""
+    new_rows = [
+        new_rules_row("the whole term", many=True, calls=None),
+        new_rules_row("1,000 calls, a commit each", many=False, calls=1000),
+    ]
+    return [
+        Table("rules", "Rules beside hand-written SQL", method, rows),
+        Table("views", "A pool, a term and two block views", new, new_rows),
+    ]

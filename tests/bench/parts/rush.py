@@ -10,20 +10,12 @@ from databases import ENROLL, INITIALISE, Caller
 from tables import Column, Row, Table, speed
 from workload import Workload, scattered
 
-RUSH, PLAIN, HAND, READ_FIRST = "Rush mode", "Rush off", "SQLite by hand", "By hand, read first"
-POSTGRES, REDIS = "PostgreSQL", "Redis"
+RUSH, HAND, POSTGRES, REDIS = "Rush mode", "SQLite by hand", "PostgreSQL", "Redis"
 HOT, SPREAD, SELL_OUT = "one hot class", "1,000 classes", "sell-out"
+CROWD, MULTITUDE = 32, 2000
 
-# The requests, and the seconds after which a slow side is sent no more of them.
-SIZES = {
-    ("C", 1): (1500, 1),
-    ("C", 2): (1500, 1),
-    ("C", 8): (2000, 1),
-    ("C", 32): (20_000, 3),
-    ("C", 256): (5000, 1),
-    ("Python", 1): (1000, 1),
-    ("Python", 32): (5000, 1),
-}
+# By clients: the requests, and the seconds after which a slow side is sent no more of them.
+SIZES = {1: (1500, 1), CROWD: (30_000, 2), MULTITUDE: (100_000, 15)}
 
 
 @cache
@@ -38,71 +30,86 @@ def workload(shape: str, count: int, seconds: int) -> Workload:
 
 @cache
 def database(work: Workload, side: str) -> Path:
-    step = {RUSH: "SELECT enroll_config('rush', 1)", PLAIN: ""}.get(side, databases.drop_triggers)
+    step = databases.RUSH_ON if side == RUSH else databases.drop_triggers
     return databases.build(work.before, INITIALISE, step)
 
 
-def run_side(side: str, shape: str, language: str, clients: int) -> Run:
-    work = workload(shape, *SIZES[language, clients])
+def run_side(side: str, shape: str, clients: int, size: int, reconnect: bool = False) -> Run:
+    work = workload(shape, *SIZES[size])
     if side == POSTGRES:
-        return servers.serve_postgres(work, language, clients)
+        return servers.serve_postgres(work, clients, reconnect)
     if side == REDIS:
-        return servers.serve_redis(work, language, clients)
-    if side in (RUSH, PLAIN):
-        caller = Caller(ENROLL, extension=True, language=language)
+        return servers.serve_redis(work, clients)
+    if side == RUSH:
+        caller = Caller(ENROLL, extension=True, reconnect=reconnect)
     else:
-        program = databases.by_hand(logged=True)
-        caller = Caller(program, per_transaction=1, read_first=side != HAND, language=language)
+        caller = Caller(databases.by_hand(logged=True), per_transaction=1)
     return caller.serve(database(work, side), work, clients)
 
 
-def columns(shape: str, language: str, clients: int) -> list[Column]:
-    """The targets are for C callers: with Python the interpreter, not the database, is measured."""
-    crowd = language == "C" and clients == 32
-    alone = language == "C" and clients == 1
-    busy_hour, sell_out = crowd and shape != SELL_OUT, crowd and shape == SELL_OUT
-    against_hand = 3 if busy_hour else 2 if sell_out else 0.9 if alone else None
+def no_busy_errors(side: str) -> Column:
+    return Column("Busy errors", lambda sides: sides[side].busy, at_most=0, unit="")
+
+
+def columns(shape: str, clients: int) -> list[Column]:
+    crowd = clients == CROWD
+    against_hand = 0.9 if not crowd else 2 if shape == SELL_OUT else 3
+    against_redis = {SPREAD: 1, SELL_OUT: 2}.get(shape) if crowd else None
     found = [
         speed("Against by hand", RUSH, HAND, at_least=against_hand),
         speed("Against PostgreSQL", RUSH, POSTGRES, at_least=2 if crowd else None),
-        speed("Against Redis", RUSH, REDIS, at_least=2 if sell_out else None),
+        speed("Against Redis", RUSH, REDIS, at_least=against_redis),
     ]
-    if busy_hour:
-        found += [
-            Column(
-                "p99.9 shorter than by hand",
-                lambda sides: sides[HAND].milliseconds["p99.9"] / sides[RUSH].milliseconds["p99.9"],
-                at_least=20,
-            ),
-            Column("Busy errors", lambda sides: sides[RUSH].busy, at_most=0, unit=""),
-        ]
+    if crowd and shape != SELL_OUT:
+        tail = Column(
+            "p99.9 shorter than by hand",
+            lambda sides: sides[HAND].milliseconds["p99.9"] / sides[RUSH].milliseconds["p99.9"],
+            at_least=20,
+        )
+        found += [tail, no_busy_errors(RUSH)]
     return found
 
 
-def row(shape: str, language: str, clients: int) -> Row:
+def row(shape: str, clients: int) -> Row:
     names = [RUSH, HAND, POSTGRES, REDIS]
-    if (language, clients, shape) == ("C", 32, SPREAD):
-        names.append(PLAIN)
-    if shape == SELL_OUT and clients == 32:
-        names.append(READ_FIRST)
-    sides = {name: partial(run_side, name, shape, language, clients) for name in names}
+    sides = {name: partial(run_side, name, shape, clients, clients) for name in names}
     name = f"{shape}, {clients} client{'s' * (clients > 1)}"
-    return Row(name, sides, columns(shape, language, clients), rounds=3, cpu_time=False)
+    return Row(name, sides, columns(shape, clients), rounds=3, cpu_time=False)
+
+
+def multitude_row() -> Row:
+    few, many = f"{CROWD} clients", f"{MULTITUDE:,} clients"
+    sides = {
+        few: partial(run_side, RUSH, SPREAD, CROWD, MULTITUDE),
+        many: partial(run_side, RUSH, SPREAD, MULTITUDE, MULTITUDE),
+    }
+    cpu = Column("CPU a call", lambda sides: sides[many].cpu_each / sides[few].cpu_each, at_most=2)
+    return Row(SPREAD, sides, [cpu, no_busy_errors(many)], rounds=1, cpu_time=False)
+
+
+def reconnecting_row(clients: int) -> Row:
+    sides = {name: partial(run_side, name, SPREAD, clients, 1, True) for name in (RUSH, POSTGRES)}
+    columns = [speed("Against PostgreSQL", RUSH, POSTGRES)]
+    name = f"{SPREAD}, {clients} client{'s' * (clients > 1)}"
+    return Row(name, sides, columns, rounds=1 if clients == 1 else 3, cpu_time=False)
 
 
 def tables() -> list[Table]:
-    method = """Requests a second by the wall clock. Each client is a process that takes the next
-        request from one list as soon as it has its last answer. Every side keeps seats left,
-        rosters, timetables and a log, and syncs before it answers: PostgreSQL runs a PL/pgSQL
-        function, and Redis a Lua script with `appendfsync always`. SQLite by hand has the same file
-        less the extension's triggers, and uses `BEGIN IMMEDIATE`; read first looks for a refusal
-        before that. In a sell-out 90% are refused. Elsewhere a side is sent no more requests after
-        3 s with 32 C clients, or 1 s with others, so a starved client's wait ends soon after."""
-    python = "The same through `sqlite3`, `psycopg2` and `redis` with `hiredis`."
-    shapes = (HOT, SPREAD, SELL_OUT)
-    from_c = [row(shape, "C", clients) for shape in shapes for clients in (1, 2, 8, 32, 256)]
-    from_python = [row(SPREAD, "Python", 1), row(SPREAD, "Python", 32), row(SELL_OUT, "Python", 32)]
+    method = """Requests a second by the wall clock, after `enroll_init()`. Each client is a C
+        process that takes the next request from one list as soon as it has its last answer. Every
+        side keeps seats left, rosters, timetables and a log, and syncs before it answers:
+        PostgreSQL runs a PL/pgSQL function, and Redis a Lua script with `appendfsync always`.
+        SQLite by hand has the same file less the extension's triggers, and uses `BEGIN IMMEDIATE`.
+        In a sell-out 90% are refused. Elsewhere a side is sent no more requests after 2 s (1 s for
+        a lone client), so a starved client's wait ends soon after."""
+    multitude = """100,000 requests in rush mode. CPU time is that of all clients, and includes each
+        one's first call."""
+    reconnecting = """Each request opens a connection, makes one call and closes it, as PHP does.
+        For SQLite that includes loading the extension."""
+    rows = [row(shape, clients) for shape in (HOT, SPREAD, SELL_OUT) for clients in (1, CROWD)]
+    each = [reconnecting_row(1), reconnecting_row(CROWD)]
     return [
-        Table("rush", "Opening minute, C callers", method, from_c, latencies=True),
-        Table("rush-python", "Opening minute, Python callers", python, from_python, latencies=True),
+        Table("rush", "Opening minute", method, rows, latencies=True),
+        Table("multitude", "Thousands of clients", multitude, [multitude_row()], latencies=True),
+        Table("reconnecting", "A connection for each request", reconnecting, each),
     ]

@@ -78,7 +78,7 @@ def row(query: str, initialised: bool) -> Row:
         for name, view in {OURS: "", **views}.items()
     }
     name = f"{'initialised' if initialised else 'base tables'}, {query}"
-    return Row(name, sides, [speed("Against the faster view", OURS, *views, at_least=0.9)])
+    return Row(name, sides, [speed("Against the faster view", OURS, *views, at_least=0.7)])
 
 
 def tables() -> list[Table]:

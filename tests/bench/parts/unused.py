@@ -3,6 +3,7 @@
 import sqlite3
 from functools import cache, partial
 from pathlib import Path
+from typing import Callable
 
 import clients
 import databases
@@ -25,6 +26,9 @@ USE_ELSEWHERE = """
       SELECT count({}) FROM counter;
     DELETE FROM enroll_log;
     COMMIT"""
+# A block is a rule in use, so the baseline has it too, and the same waiters with no seat to take.
+BLOCK = "INSERT INTO enroll_block(lop, reason) VALUES ('FULL', 'closed for now')"
+FREE_SEATS = "UPDATE seats SET capacity = 10 WHERE lop = 'FULL'; DELETE FROM enroll_log"
 
 
 @cache
@@ -33,14 +37,13 @@ def workload() -> Workload:
 
 
 @cache
-def database(feature: str | None) -> Path:
-    use = USE_ELSEWHERE.format(FEATURES[feature] if feature else "NULL")
-    return databases.build(workload().before, INITIALISE, use)
+def database(use: tuple[str, ...]) -> Path:
+    return databases.build(workload().before, INITIALISE, *use)
 
 
 @cache
-def instructions(caller: Caller, feature: str | None) -> int:
-    with databases.scratch(database(feature)) as path:
+def instructions(caller: Caller, use: tuple[str, ...]) -> int:
+    with databases.scratch(database(use)) as path:
         return clients.count_instructions(caller.arguments(path), workload().requests)
 
 
@@ -50,10 +53,10 @@ def check(db: sqlite3.Connection, run: Run) -> None:
     workload().check(run, after)
 
 
-def run_side(feature: str | None, library: Path | None) -> Run:
+def run_side(use: tuple[str, ...], library: Path | None = None) -> Run:
     caller = Caller(ENROLL, extension=True, per_transaction=CALLS, library=library)
-    run = caller.run(database(feature), workload().requests, check)
-    run.instructions = instructions(caller, feature)
+    run = caller.run(database(use), workload().requests, check)
+    run.instructions = instructions(caller, use)
     return run
 
 
@@ -61,21 +64,27 @@ def extra_instructions(sides: dict[str, Figures]) -> float:
     return sides["With"].instructions / sides["Baseline"].instructions
 
 
-def row(name: str, feature: str | None, baseline_library: Path | None) -> Row:
-    sides = {
-        "With": partial(run_side, feature, None),
-        "Baseline": partial(run_side, None, baseline_library),
-    }
+def row(name: str, used: Callable[[], Run], baseline: Callable[[], Run]) -> Row:
+    sides = {"With": used, "Baseline": baseline}
     columns = [cost("Time", *sides), Column("Instructions", extra_instructions, at_most=1.05)]
-    return Row(name, sides, columns, rounds=9)
+    return Row(name, sides, columns)
+
+
+def side(call: str, *steps: str, library: Path | None = None) -> Callable[[], Run]:
+    return partial(run_side, (USE_ELSEWHERE.format(call), *steps), library)
 
 
 def tables() -> list[Table]:
     method = """`enroll()` calls a CPU second, in one transaction on initialised tables. A feature
-        in use has 5,000 rows for other classes and students, and its baseline none. The baseline
+        in use has 5,000 rows for other classes and students, and its baseline none. Blocked waiters
+        head a queue with free seats, and in their baseline the class is full. The baseline
         for empty rule tables is the extension built with a stand-in for the rules, which reads no
         rule table and looks only for a free seat. Time varies by more than 5% between equal sides,
         so the target is on instructions, counted by Callgrind."""
-    rows = [row(f"{feature} in use elsewhere", feature, None) for feature in FEATURES]
-    rows.append(row("rule tables empty", None, setting.library_without_rules))
+    idle, waiting = side("NULL"), FEATURES["waitlists"]
+    rows = [row(f"{name} in use elsewhere", side(call), idle) for name, call in FEATURES.items()]
+    rows += [
+        row("blocked waiters elsewhere", side(waiting, BLOCK, FREE_SEATS), side(waiting, BLOCK)),
+        row("rule tables empty", idle, side("NULL", library=setting.library_without_rules)),
+    ]
     return [Table("unused", "Features that a call does not use", method, rows)]

@@ -1,13 +1,13 @@
 -- A batch as sets: each student's first request for a class is ranked by arrival, and the best
--- ranks are seated. It counts the outcomes but, unlike the other sides, keeps none for each request.
+-- ranks are seated. It counts the outcomes but, unlike enroll_batch, keeps none for each request.
 BEGIN IMMEDIATE;
 CREATE TEMP TABLE asked AS
   SELECT lop, sinh_vien, min(received) AS received, count(*) AS times,
     EXISTS (SELECT 1 FROM dangky d WHERE d.lop = r.lop AND d.sinh_vien = r.sinh_vien) AS seated
   FROM requests r GROUP BY lop COLLATE NOCASE, sinh_vien COLLATE NOCASE;
 CREATE TEMP TABLE winner AS
-  SELECT ma, sinh_vien, times
-  FROM (SELECT lop, sinh_vien, times,
+  SELECT ma, sinh_vien, times, received
+  FROM (SELECT lop, sinh_vien, times, received,
           row_number() OVER (PARTITION BY lop COLLATE NOCASE ORDER BY received) AS place
         FROM asked WHERE NOT seated)
     CROSS JOIN lop ON ma = lop

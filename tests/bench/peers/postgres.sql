@@ -1,7 +1,6 @@
 -- The same tables, indexes and log in PostgreSQL, and enroll() in PL/pgSQL. Ids compare byte by
 -- byte, its fastest collation, and lop's pages keep room for updates that touch no index.
 
-DROP TABLE IF EXISTS lop, dangky, enroll_log;
 CREATE TABLE lop(
   ma      text COLLATE "C" PRIMARY KEY,
   con_lai integer NOT NULL CHECK(con_lai >= 0)
@@ -22,7 +21,7 @@ CREATE TABLE enroll_log(
 );
 
 -- A class that is full matches no row, so its refusal takes no lock and writes nothing.
-CREATE OR REPLACE FUNCTION enroll(code text, student text) RETURNS text LANGUAGE plpgsql AS $$
+CREATE FUNCTION enroll(code text, student text) RETURNS text LANGUAGE plpgsql AS $$
 BEGIN
   UPDATE lop SET con_lai = con_lai - 1 WHERE ma = code AND con_lai > 0;
   IF NOT FOUND THEN
