@@ -111,7 +111,8 @@ static bool keeps_to_one_key(const Site *site, int end) {
 /* A seat that the statement gives, to a waiter or in another class, would take a row's place under the LIMIT. */
 static bool may_count_new_rows(const Site *site) {
   int loops = 0, over_seats = 0;
-  for (int end = 0; end < site->program->count; end++) {
+  /* The last op only jumps back to the start. */
+  for (int end = 0; end < site->program->count - 1; end++) {
     if (!program_loop_feeds(site->program, end, site->call)) continue;
     loops++;
     if (reads_seats(site, end)) over_seats = end;

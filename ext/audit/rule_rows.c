@@ -103,7 +103,8 @@ static void audit_items(Known *known, const Cell *cell) {
       if (is_known(&known->offered, item, NULL) || is_known(&known->recorded, item, NULL)) continue;
       findings_add(findings, "unknown course", "course %Q needs %Q, which is in no other table",
                    cell->course, item);
-    } else if (cell->course && !is_known(&known->kinds, cell->course, item)) {
+    } else if (cell->course && is_known(&known->offered, cell->course, NULL) &&
+               !is_known(&known->kinds, cell->course, item)) {
       findings_add(findings, "kind not offered", "%s %Q needs a %Q class, and course %Q has none",
                    rule_table_subject(cell->table) == FIELD_CLASS ? "class" : "a pattern of",
                    cell->subject, item, cell->course);
