@@ -41,7 +41,7 @@ check_lines() {
 }
 
 # The page without its fenced blocks.
-prose() { sed '/^```/,/^```/d' "$1"; }
+prose() { awk '/^```/ { fenced = !fenced } !fenced' "$1"; }
 
 # The anchor that GitHub gives each heading of the page.
 anchors() {
