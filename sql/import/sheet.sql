@@ -1,5 +1,5 @@
 -- The first step of every import: finds the header of a spreadsheet and names its columns. It also
--- defines what the loaders in this folder share. Writes temporary tables only. See docs/import.md.
+-- defines what the loaders in this folder share. It changes no data. See docs/import.md.
 --
 --   .import --csv timetable.csv enroll_sheet
 --   .read /usr/share/enroll/import/sheet.sql
@@ -394,7 +394,8 @@ ORDER BY verdict IN ('blocked', 'left out'), verdict = 'unusable', verdict, line
 
 CREATE TEMP TABLE sheet_value(
   line, what, item TEXT COLLATE NOCASE, field, given, stored,
-  by_hand DEFAULT 0, -- with no earlier import to compare: whether someone is known to have set it
+  is_cancelled DEFAULT 0, -- by enroll_cancel(), which a capacity that was 0 anyway does not show
+  by_hand DEFAULT 0,      -- with no earlier import to compare: someone is known to have set it
   action,
   PRIMARY KEY(field, item)
 );
@@ -403,8 +404,9 @@ CREATE TEMP TRIGGER sheet_value_judged AFTER INSERT ON sheet_value BEGIN
   UPDATE sheet_value SET action = CASE
       WHEN given IS stored THEN 'same'
       ELSE coalesce(
-        (SELECT CASE WHEN given IS value THEN 'kept' WHEN stored IS value THEN 'apply'
-          ELSE 'conflict' END
+        (SELECT CASE WHEN given IS value THEN 'kept'
+                     WHEN stored IS value AND NOT is_cancelled THEN 'apply'
+                     ELSE 'conflict' END
          FROM import_memory AS last NATURAL JOIN sheet_list
          WHERE last.field = new.field AND last.item = new.item),
         iif(by_hand, 'conflict', 'apply'))

@@ -621,9 +621,10 @@ DELETE FROM main.import_memory WHERE list = 'timetable' AND field = 'shared capa
 -- Capacities come last, so that the waiters they promote are judged by the new rules. The log
 -- tells of a class that was resized or cancelled before any import was remembered.
 
-INSERT INTO sheet_value(line, what, item, field, given, stored, by_hand)
-SELECT line, 'class', class, 'capacity', seats, stored, NOT cancelled AND stored <> seats AND (
-  stored = 0 OR class IN (
+INSERT INTO sheet_value(line, what, item, field, given, stored, is_cancelled, by_hand)
+SELECT line, 'class', class, 'capacity', seats, stored,
+  EXISTS (SELECT 1 FROM main.enroll_class AS old WHERE lop = class AND old.cancelled),
+  NOT cancelled AND stored <> seats AND (stored = 0 OR class IN (
     SELECT lop FROM main.enroll_log WHERE event = 'capacity' GROUP BY lop HAVING count(*) > 1))
 FROM (SELECT *, (SELECT capacity FROM seats WHERE lop = class) AS stored
       FROM sheet_class LIMIT -1 OFFSET 0);

@@ -23,6 +23,13 @@ capacities() {
   same "$(sql "SELECT enroll('B1', 'SV01')")" closed
 }
 
+@test "again: seats that the file gives to a class cancelled with none do not reopen it" {
+  load_again 's/,20,/,0,/'
+  sql "SELECT enroll_cancel('B1')"
+  load_again | grep '^conflict: row 3: class B1'
+  same "$(sql "SELECT enroll('B1', 'SV01')")" closed
+}
+
 @test "again: a conflict is reported until the two agree" {
   load_again
   sql "UPDATE seats SET capacity = 12 WHERE lop = 'A1'"

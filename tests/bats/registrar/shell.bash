@@ -56,8 +56,8 @@ even_out() {
 
 # Succeeds if the text $1 is the lines in the other arguments, or else on standard input.
 same() {
-  local actual=$1
+  local actual=$1 expected=$BATS_TEST_TMPDIR/expected.txt
   shift
-  if (($#)); then printf '%s\n' "$@"; else cat; fi | even_out >expected.txt
-  even_out <<<"$actual" | diff -u expected.txt -
+  if (($#)); then printf '%s\n' "$@"; else cat; fi | even_out >"$expected"
+  even_out <<<"$actual" | diff -u "$expected" -
 }
