@@ -33,10 +33,10 @@ UPDATE sheet_row SET fault = CASE
     ELSE enroll_problem('enroll_requisite', course, coalesce(needs, 'nothing'), kind) END;
 
 -- Merged cells leave a course's later rows without its code.
-UPDATE sheet_row SET course_name = (
-  SELECT course_name FROM sheet_row AS above
-  WHERE above.rowid < sheet_row.rowid AND +above.course_name IS NOT NULL ORDER BY above.rowid DESC)
-WHERE course IS NULL;
+UPDATE sheet_row SET course_name = (SELECT course_name FROM sheet_row WHERE rowid = above)
+FROM (SELECT rowid AS id, max(iif(course IS NULL, NULL, rowid)) OVER (ORDER BY rowid) AS above
+      FROM sheet_row)
+WHERE id = sheet_row.rowid AND course IS NULL;
 
 INSERT INTO sheet_problem
 SELECT line, NULL, 'unusable', fault FROM sheet_row WHERE fault IS NOT NULL;

@@ -36,6 +36,7 @@ load ../bats/registrar/shell
   load_lines requisites <<<$'course,needs,kind\nB,None,\nC,B,corequisite' | grep '^changed: row 2: course B'
   same "$(sql 'SELECT * FROM enroll_requisite' "SELECT enroll('B1', 'SV01'), enroll('C1', 'SV01')")" \
     'C|B|concurrent' 'enrolled|enrolled'
+  load_lines requisites <<<$'course,needs\nC,B\nB,X\n,Y' | grep '^blocked: row 4: class B1'
 }
 
 @test "lists: wishes are ranked, with alternatives as JSON" {
