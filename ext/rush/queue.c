@@ -56,7 +56,8 @@ typedef struct Message {
 struct Queue {
   _Atomic uint64_t lead;
   _Atomic i64 rounds_begun, rounds_ended;
-  _Atomic uint64_t last_ticket, last_claimed_ticket;
+  _Atomic uint64_t last_ticket;
+  _Atomic uint64_t front_ticket;   /* roughly the earliest that has no answer yet */
   _Atomic uint64_t awaited_ticket; /* whoever draws it wakes the leader */
   atomic_bool has_sleepers;        /* some who have been answered have not been woken */
   atomic_uint slots_used;          /* none from here on has ever been taken */
@@ -260,14 +261,14 @@ static void start_looking(Visit *visit) {
 static bool can_serve_head(Visit *visit) {
   start_looking(visit);
   const Candidate *head = find_head(visit);
+  if (head) visit->queue->front_ticket = number_of(head->state);
   return head && may_serve(visit, head);
 }
 
 static void wake_head(Visit *visit) {
   Candidate head;
-  if (list_earliest(visit->queue, &head, 1) && head.slot != visit->slot) {
-    bell_ring(&visit->queue->slots[head.slot].bell);
-  }
+  if (!list_earliest(visit->queue, &head, 1) || head.slot == visit->slot) return;
+  bell_ring(&visit->queue->slots[head.slot].bell);
 }
 
 static void wake_the_answered(Queue *queue) {
@@ -316,7 +317,8 @@ Turn queue_await(Visit *visit, i64 milliseconds) {
 
 i64 queue_count_ahead(const Visit *visit) {
   const Queue *queue = visit->queue;
-  return larger(0, (i64)(queue->slots[visit->slot].ticket - queue->last_claimed_ticket) - 1);
+  i64 ahead = (i64)(queue->slots[visit->slot].ticket - queue->front_ticket);
+  return larger(0, smaller(ahead, slots_used(queue)));
 }
 
 /* Either way the lead's time is renewed, which gives the next head its own time to wake. */
@@ -410,7 +412,6 @@ int queue_claim(Visit *visit, char request[QUEUE_REQUEST_MAX], size_t *size) {
   queue_keep_lead(visit);
   for (const Candidate *head; (head = find_head(visit)) && may_serve(visit, head);) {
     if (!move_slot(queue, head->slot, head->state, claimed)) continue;
-    queue->last_claimed_ticket = number_of(head->state);
     *size = (size_t)smaller(queue->slots[head->slot].request_size, QUEUE_REQUEST_MAX);
     memcpy(request, queue->messages[head->slot].request, *size);
     return head->slot;

@@ -66,7 +66,7 @@ PRIVATE bool queue_join(Visit *visit, Queue *queue, uint64_t fingerprint, const 
                         size_t size);
 PRIVATE Turn queue_await(Visit *visit, i64 milliseconds);
 
-/* How many requests are ahead, counting any that have been withdrawn. */
+/* Roughly how many unanswered requests are ahead, whether claimed or not. */
 PRIVATE i64 queue_count_ahead(const Visit *visit);
 
 /* If the leader or the head of the queue has long done nothing, lets the others go on without it. */

@@ -18,9 +18,9 @@
 
 /*
 ** How long a call sleeps, in the queue or for SQLite's lock, before it looks around. Those further
-** back sleep longer, so that a long queue wakes hardly more often than a short one.
+** back sleep longer, or a long queue would take the processor from its own leader.
 */
-enum { TICK_MILLISECONDS = 20, LONGEST_TICK_MILLISECONDS = 500 };
+enum { TICK_MILLISECONDS = 20, TICK_MILLISECONDS_PER_PLACE = 5, LONGEST_TICK_MILLISECONDS = 1000 };
 
 typedef struct RushCall {
   RushState *state;
@@ -74,7 +74,7 @@ static bool withdraw_if_refused(RushCall *call) {
   db_integer(db, "SELECT 0", NULL);
   if (now >= call->next_preview) {
     call->previewed = true;
-    call->next_preview = now + smaller(now - call->started, 2 * LONGEST_TICK_MILLISECONDS);
+    call->next_preview = now + (now - call->started);
     refused = preview_refuses(&call->state->isolation, call->ledger, call->request, call->answer);
   }
   return (refused || db->rc) && try_to_withdraw(call);
@@ -142,9 +142,10 @@ static bool look_around(RushCall *call) {
 
 static bool take_turn(RushCall *call) {
   Visit *visit = &call->visit;
-  i64 tick = smaller(TICK_MILLISECONDS + queue_count_ahead(visit), LONGEST_TICK_MILLISECONDS);
+  i64 tick = smaller(TICK_MILLISECONDS + TICK_MILLISECONDS_PER_PLACE * queue_count_ahead(visit),
+                     LONGEST_TICK_MILLISECONDS);
   i64 left = time_left(call);
-  Turn turn = queue_await(visit, left > 0 ? smaller(left, tick) : TICK_MILLISECONDS);
+  Turn turn = queue_await(visit, left > 0 ? smaller(left, tick) : tick);
   if (turn == TURN_ANSWERED) return take_answer(call);
   if (turn == TURN_WAITED) return look_around(call);
   bool over = turn == TURN_LEAD ? lead_round(call) : recover_round(call);

@@ -134,6 +134,24 @@ static void leader_interrupted(int point) {
   EXPECT_SEATED(follower, point == CLAIMED ? "SV02" : "SV01 SV02");
 }
 
+/* Counted against the first waiter's wakings, so that the machine's speed does not matter. */
+static void long_round(int unused) {
+  (void)unused;
+  Client *leader = client_start("SV01"), *crowd[60];
+  take_lead(leader, NULL);
+  for (int i = 0; i < LENGTH(crowd); i++) {
+    queue_up(crowd[i] = client_start("one"), "SELECT enroll('A', hex(randomblob(8)))");
+  }
+  advance_to(leader, COMMITTING, 1);
+  Client *first = crowd[0], *last = crowd[LENGTH(crowd) - 1];
+  int enough = first->passed[WAITING] + 24, before = last->passed[WAITING];
+  AWAIT(first->passed[WAITING] >= enough);
+  EXPECT(last->passed[WAITING] - before < 12);
+  resume(leader);
+  EXPECT_ANSWER(leader, "enrolled");
+  for (int i = 0; i < LENGTH(crowd); i++) EXPECT_ANSWER(crowd[i], "enrolled");
+}
+
 void waiting_stories(void) {
   story(follower_times_out, 0, "a follower behind a long transaction is busy, and never applied");
   story(leader_times_out, 0, "a leader behind a long transaction is busy; its follower waits on");
@@ -142,6 +160,7 @@ void waiting_stories(void) {
   story(frozen_leader_without_the_lock, 0, "a caller gets past a frozen leader at its timeout");
   story(sold_out_behind_a_writer, false, "a sold-out class does not wait for a writer");
   story(sold_out_behind_a_writer, true, "a sold-out class does not wait for a writer or a leader");
+  story(long_round, 0, "callers at the back of a long round seldom wake");
   story(sells_out_during_the_wait, 0, "a class that sells out ends the wait");
   story(interrupted_in_the_queue, false, "an interrupt withdraws a waiting call");
   story(interrupted_in_the_queue, true, "an interrupt withdraws a waiting call with a request id");
