@@ -3,6 +3,8 @@
 
 #ifdef HAS_RUSH_QUEUE
 
+#include <errno.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -27,6 +29,14 @@ void bell_ring(Bell *bell) {
 i64 monotonic_microseconds(void) {
   struct timespec now = {0};
   return clock_gettime(CLOCK_MONOTONIC, &now) ? 0 : now.tv_sec * 1000000LL + now.tv_nsec / 1000;
+}
+
+/* F_OFD_SETLK: a POSIX lock would not keep two threads apart. */
+enum { SET_DESCRIPTOR_LOCK = 37 };
+
+bool file_try_lock(int file, int byte) {
+  struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
+  return fcntl(file, SET_DESCRIPTOR_LOCK, &lock) == 0 || (errno != EAGAIN && errno != EACCES);
 }
 
 i64 pid_namespace(void) {

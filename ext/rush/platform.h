@@ -1,4 +1,4 @@
-/* What rush mode needs of the system, beyond POSIX: a steady clock, and sleeping on shared memory. */
+/* What rush mode needs of the system beyond POSIX. */
 #ifndef ENROLL_PLATFORM_H
 #define ENROLL_PLATFORM_H
 
@@ -24,6 +24,9 @@ PRIVATE i64 monotonic_microseconds(void);
 static inline i64 monotonic_milliseconds(void) {
   return monotonic_microseconds() / 1000;
 }
+
+/* Locks one byte of a file until this descriptor is closed. False only if another has it. */
+PRIVATE bool file_try_lock(int file, int byte);
 
 /* Equal between processes whose process ids mean the same. 0 if the system does not say. */
 PRIVATE i64 pid_namespace(void);

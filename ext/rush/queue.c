@@ -328,7 +328,7 @@ void queue_pass_stalled(Visit *visit) {
   i64 long_ago = monotonic_milliseconds() - STALL_MILLISECONDS;
   if ((i64)(lead >> LEADER_BITS) > long_ago) return;
   Candidate head;
-  bool head_is_stalled = list_earliest(queue, &head, 1) && head.slot != visit->slot &&
+  bool head_is_stalled = list_earliest(queue, &head, 1) && !may_serve(visit, &head) &&
                          (leader_of(lead) < 0 || leader_of(lead) == head.slot) &&
                          queue->slots[head.slot].waiting_since <= long_ago;
   if ((leader_of(lead) < 0 && !head_is_stalled) || !move_lead(queue, &lead, -1)) return;

@@ -19,12 +19,13 @@
 #ifdef HAS_RUSH_QUEUE
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LOCATOR_CHECK_MILLISECONDS = 1000, LOCATOR_LOCK_MILLISECONDS = 200, LOCATORS_MAX = 64 };
+enum { LOCATOR_CHECK_MILLISECONDS = 1000, LOCATORS_MAX = 64 };
+
+enum { LOCATOR_LOCKS = 8, LOCATOR_LOCK_MILLISECONDS = 200 };
 
 /* Processes built on different C libraries cannot share a mutex. Change it with the layout. */
 #ifdef __GLIBC__
@@ -199,27 +200,36 @@ static bool find_database(sqlite3 *handle, struct stat *database) {
          !moved;
 }
 
+/*
+** Only the holder of a lock may make the queue, or a crowd would make hundreds. The holder may have
+** been stopped, so there is a row of locks: each time its patience runs out, a caller tries the next.
+*/
+static void follow_or_publish(Segment *segment, int file, const struct stat *database,
+                              i64 patience) {
+  i64 started = monotonic_milliseconds();
+  for (bool locked = false; !follow_locator(segment, file, database);) {
+    if (locked) {
+      publish_locator(segment, file, database);
+      return;
+    }
+    i64 waited = monotonic_milliseconds() - started;
+    if (waited / patience >= LOCATOR_LOCKS) return;
+    locked = file_try_lock(file, (int)(waited / patience));
+    if (!locked) sqlite3_sleep(1 + (int)(waited / 4));
+  }
+}
+
 static void check_locator(Segment *segment, sqlite3 *handle, int patience) {
   struct stat database;
-  int file = segment->pid_namespace && find_database(handle, &database)
-                 ? open_locator(segment->path, &database)
-                 : -1;
-  segment->check_at = monotonic_milliseconds() + LOCATOR_CHECK_MILLISECONDS;
+  bool may_queue = segment->pid_namespace && find_database(handle, &database);
+  int file = may_queue ? open_locator(segment->path, &database) : -1;
   if (file < 0) {
     detach(segment);
-    return;
+  } else {
+    follow_or_publish(segment, file, &database, 1 + smaller(patience, LOCATOR_LOCK_MILLISECONDS));
+    (void)close(file);
   }
-  i64 until = monotonic_milliseconds() + smaller(patience, LOCATOR_LOCK_MILLISECONDS);
-  /* The lock only keeps two from making a queue at once, so a holder that is stopped is ignored. */
-  for (bool locked = false; !follow_locator(segment, file, &database);) {
-    if (locked || monotonic_milliseconds() > until) {
-      publish_locator(segment, file, &database);
-      break;
-    }
-    locked = flock(file, LOCK_EX | LOCK_NB) == 0;
-    if (!locked) sqlite3_sleep(1);
-  }
-  (void)close(file);
+  segment->check_at = monotonic_milliseconds() + LOCATOR_CHECK_MILLISECONDS;
 }
 
 Queue *segment_queue(Segment **segment, sqlite3 *handle, int patience) {

@@ -8,8 +8,8 @@ typedef struct Segment Segment;
 
 /*
 ** The queue of the connection's main database, or NULL if there can be none just now. *segment
-** starts as NULL and is kept between calls. It waits up to `patience` milliseconds for a queue that
-** another is making.
+** starts as NULL and is kept between calls. If another is making the queue, it waits about
+** `patience` milliseconds before it makes one itself.
 */
 PRIVATE Queue *segment_queue(Segment **segment, sqlite3 *handle, int patience);
 

@@ -5,7 +5,6 @@
 #include "rush/stage.h"
 
 #include <errno.h>
-#include <sys/file.h>
 #include <sys/shm.h>
 #include <unistd.h>
 
@@ -227,11 +226,9 @@ int __wrap_shmget(key_t key, size_t size, int flags) {
   return -1;
 }
 
-WRAP(flock);
-int __wrap_flock(int file, int operation) {
-  if (__real_flock(file, operation | LOCK_NB) == 0) return 0;
+WRAP(file_try_lock);
+bool __wrap_file_try_lock(int file, int byte) {
+  if (__real_file_try_lock(file, byte)) return true;
   reach(LOCATOR_BUSY);
-  if (!(operation & LOCK_NB)) return __real_flock(file, operation);
-  errno = EWOULDBLOCK;
-  return -1;
+  return false;
 }

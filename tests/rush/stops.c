@@ -24,7 +24,7 @@ static void stopped_behind_a_writer(int unused) {
   expect_no_more_delay(caller);
   resume(stopped);
   EXPECT_ANSWER(stopped, "enrolled");
-  EXPECT_SEATED(caller, "SV02 SV09 SV01");
+  EXPECT_SEATED(caller, "SV01 SV02 SV09");
 }
 
 /* Nobody else may run its request, and it is first in the queue. */
