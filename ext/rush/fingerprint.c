@@ -50,14 +50,18 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
   return hash_bytes(hash, text, strlen(text) + 1);
 }
 
-/* With the schema in it, a fingerprint made before a change to the schema equals none made after. */
+/*
+** With the schema in it, a fingerprint made before a change to the schema equals none made after.
+*/
 static uint64_t make_fingerprint(Ledger *ledger, const sqlite3_vfs *vfs) {
   Db *db = &ledger->db;
   sqlite3_stmt *row =
       db_query(db, "SELECT group_concat(sql, char(10)) FROM main.sqlite_master", NULL);
   const char *schema = row ? db_text(db, row, 0) : NULL;
   uint64_t fingerprint = QUEUE_ALONE;
-  /* The writes fail to compile if a function is lacking, and SQLite gives no sign when it is added. */
+  /*
+  ** The writes fail to compile if a function is lacking, and SQLite gives no sign when it is added.
+  */
   if (schema && !host_code_is_used_by(db, schema) && schema_writes_compile(&ledger->schema)) {
     fingerprint = hash_text(hash_text(hash_text(HASH_START, ENROLL_VERSION), vfs->zName), schema);
     fingerprint = mix_flags(db, fingerprint);

@@ -5,9 +5,9 @@
 ** word that also holds the request's ticket or round. So a death never leaves a slot half way, and
 ** a process that was stopped cannot, on waking, move a slot that has since moved on.
 **
-** SQLite's write lock is what keeps rounds apart. The lead only saves everyone from polling for that
-** lock, so it can be taken from a leader who merely seems to have stopped. Bells only save time too:
-** every waiter also wakes by itself.
+** SQLite's write lock is what keeps rounds apart. The lead only saves everyone from polling for
+** that lock, so it can be taken from a leader who merely seems to have stopped. Bells only save
+** time too: every waiter also wakes by itself.
 */
 #include "rush/queue.h"
 
@@ -52,7 +52,10 @@ typedef struct Message {
   char answer[QUEUE_ANSWER_MAX];
 } Message;
 
-/* Three arrays, so that a pass over the states reads few cache lines, and an unused message no page. */
+/*
+** Three arrays, so that a pass over the states reads few cache lines, and an unused message no
+** page.
+*/
 struct Queue {
   _Atomic uint64_t lead;
   _Atomic i64 rounds_begun, rounds_ended;
@@ -424,7 +427,9 @@ void queue_write_answer(Visit *visit, int slot, const void *answer, size_t size)
 }
 
 void queue_end_round(Visit *visit, RoundEnd end) {
-  /* Alone after a failure, so that a request that spoils a round can spoil only its own next time. */
+  /*
+  ** Alone after a failure, so that a request that spoils a round can spoil only its own next time.
+  */
   static const SlotPhase phases[] = {[ROUND_FAILED] = SLOT_WAITING_ALONE,
                                      [ROUND_COMMITTED] = SLOT_ANSWERED,
                                      [ROUND_UNSYNCED] = SLOT_ANSWERED_UNSYNCED};

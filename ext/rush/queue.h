@@ -69,7 +69,9 @@ PRIVATE Turn queue_await(Visit *visit, i64 milliseconds);
 /* Roughly how many unanswered requests are ahead, whether claimed or not. */
 PRIVATE i64 queue_count_ahead(const Visit *visit);
 
-/* If the leader or the head of the queue has long done nothing, lets the others go on without it. */
+/*
+** If the leader or the head of the queue has long done nothing, lets the others go on without it.
+*/
 PRIVATE void queue_pass_stalled(Visit *visit);
 
 /* True if the request will never be served. False once it is claimed. */

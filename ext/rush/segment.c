@@ -3,14 +3,14 @@
 ** that says which. Mapping the file itself would let anyone who truncates it crash the host with
 ** SIGBUS.
 **
-** The locator is only a hint. A segment is used if its own header names the same locator and database; a
-** locator that leads nowhere is replaced. Two queues on one database are slower than one but as
-** correct, since each round takes SQLite's write lock, and they merge as connections read the locator
-** again.
+** The locator is only a hint. A segment is used if its own header names the same locator and
+** database; a locator that leads nowhere is replaced. Two queues on one database are slower than
+** one but as correct, since each round takes SQLite's write lock, and they merge as connections
+** read the locator again.
 **
-** A robust mutex names its owner by thread id, so processes in different PID namespaces (containers)
-** must not share a queue: the death of one would pass for the death of its namesake. The file holds
-** a locator for each namespace.
+** A robust mutex names its owner by thread id, so processes in different PID namespaces
+** (containers) must not share a queue: the death of one would pass for the death of its namesake.
+** The file holds a locator for each namespace.
 **
 ** The database file is never opened here: closing it would drop this process's SQLite locks.
 */
@@ -202,7 +202,8 @@ static bool find_database(sqlite3 *handle, struct stat *database) {
 
 /*
 ** Only the holder of a lock may make the queue, or a crowd would make hundreds. The holder may have
-** been stopped, so there is a row of locks: each time its patience runs out, a caller tries the next.
+** been stopped, so there is a row of locks: each time its patience runs out, a caller tries the
+** next.
 */
 static void follow_or_publish(Segment *segment, int file, const struct stat *database,
                               i64 patience) {

@@ -80,7 +80,9 @@ static bool withdraw_if_refused(RushCall *call) {
   return (refused || db->rc) && try_to_withdraw(call);
 }
 
-/* The lock is awaited a tick at a time, so that the others can see that the leader is not stalled. */
+/*
+** The lock is awaited a tick at a time, so that the others can see that the leader is not stalled.
+*/
 static bool lead_round(RushCall *call) {
   Db *db = &call->ledger->db;
   /* While the lock is free, deciding under it is quicker than a preview. */
@@ -100,7 +102,9 @@ static bool lead_round(RushCall *call) {
     db_clear_error(db);
     return withdraw_if_refused(call);
   }
-  /* The error may be another caller's, or a waiter's who can be skipped. Running alone will tell. */
+  /*
+  ** The error may be another caller's, or a waiter's who can be skipped. Running alone will tell.
+  */
   bool may_be_anothers =
       call->leader.others || (is_rejection(db->rc) && queue_is_alone(&call->visit));
   if (alone || !may_be_anothers || db->rc == SQLITE_INTERRUPT) return try_to_withdraw(call);
