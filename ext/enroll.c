@@ -1,5 +1,6 @@
 /* The entry point, and the list of everything that it registers. */
 #include "enroll.h"
+#include "api/applicant.h"
 #include "api/arguments.h"
 #include "api/functions.h"
 #include "api/results.h"
@@ -49,6 +50,7 @@ static const Function functions[] = {
     {"enroll_clock", 1, 1, SETS, sql_enroll_clock, NULL},
     {"enroll_actor", 0, 0, READS, sql_enroll_actor, NULL},
     {"enroll_actor", 1, 1, SETS, sql_enroll_actor, NULL},
+    {"enroll_applicant", 0, 0, TIDIES, sql_enroll_applicant, NULL},
     {"enroll_parse", 2, 2, PURE, sql_enroll_parse, NULL},
     {"enroll_problem", 1, 1 + FIELDS_MAX, PURE, sql_enroll_problem, NULL},
     {"enroll_validate", 3, 1 + FIELDS_MAX, PURE, sql_enroll_validate, NULL},

@@ -9,7 +9,7 @@ typedef struct Call Call;
 
 typedef enum Effect {
   PURE,   /* depends on its arguments alone */
-  TIDIES, /* reads the database to clean a value for our own triggers */
+  TIDIES, /* reads what is safe to show to any trigger or view */
   READS,  /* reads the database or the connection */
   SETS,   /* changes the connection alone */
   WRITES  /* changes the database */

@@ -56,18 +56,25 @@ static bool table_blocks(Change *change, const Entry *entry, Verdict *verdict) {
   return row.cells != NULL;
 }
 
-/* An id matches as it would in dangky, even where the view's column has another collation or no type. */
+/*
+** An id matches as it would in dangky, even where the view's column has another collation or no type.
+** SQLite would scan the view's table if an OR had a COLLATE in it, or IS NULL of a NOT NULL column.
+** So the subquery names the collations, and ?3 is NULL.
+*/
 #define VIEW_QUERY(student_collation)                                                              \
-  "SELECT v.action, v.reason FROM {view} v"                                                        \
-  " WHERE (v.sinh_vien = ?1" student_collation " {or_student_number} OR v.sinh_vien IS NULL)"      \
-  " AND (v.lop = ?2 COLLATE {class_collation} {or_class_number} OR v.lop IS NULL)"
+  "SELECT action, reason FROM (SELECT v.action, v.reason, v.sinh_vien, v.lop,"                     \
+  "  v.sinh_vien" student_collation                                                                \
+  " AS student, v.lop COLLATE {class_collation} AS class FROM {view} v) v"                         \
+  " WHERE (v.student = ?1 {and_student_indexed} {or_student_number} OR v.sinh_vien IS ?3)"         \
+  " AND (v.class = ?2 {and_class_indexed} {or_class_number} OR v.lop IS ?3)"
 
 static bool ask_view(Change *change, const Entry *entry, BlockView *view, const char *sql,
                      const char *student, Verdict *verdict) {
   enum { SCAN_STEPS = 64 };
   Db *db = change->db;
   sqlite3_stmt *query = cache_statement(db, sql, (const Word[]){{"view", view->sql}, {0}});
-  sqlite3_stmt *row = db_start(db, query, PARAMS(as_text(student), as_text(entry->code)));
+  sqlite3_stmt *row =
+      db_start(db, query, PARAMS(as_text(student), as_text(entry->code), as_text(NULL)));
   for (; row; row = db_next(db, row)) {
     sqlite3_value *value = sqlite3_column_value(row, 0);
     i64 action = ACTION_ADD;

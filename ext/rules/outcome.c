@@ -69,6 +69,7 @@ static const Wording events[EVENT_COUNT] = {
     [EVENT_REMOVED] = {"removed", "lớp đã bị xóa", "the class has been removed"},
     [EVENT_REPAIRED] = {"repaired", "số chỗ của lớp đã được tính lại",
                         "the seats of the class have been counted again"},
+    [EVENT_ROLLOVER] = {"rollover", "học kỳ mới đã bắt đầu", "a new term has been started"},
 };
 
 bool outcome_is_refusal(Outcome outcome) {

@@ -47,6 +47,7 @@ typedef enum Event {
   EVENT_RENAMED,
   EVENT_REMOVED,
   EVENT_REPAIRED,
+  EVENT_ROLLOVER, /* written by sql/rollover.sql */
   EVENT_COUNT
 } Event;
 

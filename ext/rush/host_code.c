@@ -24,9 +24,9 @@ static bool name_is_among(const char *name, const char *const *names) {
 static bool list_functions(Db *db, Map *names) {
   enum { NAME, IS_BUILT_IN };
   /* Ours that give the same on every connection that may queue. */
-  static const char *const alike[] = {
-      "enroll_validate", "enroll_problem", "enroll_trim",  "enroll_rule_id",
-      "enroll_parse",    "enroll_message", "enroll_clock", NULL};
+  static const char *const alike[] = {"enroll_validate", "enroll_problem",   "enroll_trim",
+                                      "enroll_rule_id",  "enroll_parse",     "enroll_message",
+                                      "enroll_clock",    "enroll_applicant", NULL};
   static const char *const unlike[] = {"changes", "total_changes", "last_insert_rowid", NULL};
   for (const char *const *name = unlike; *name; name++) map_intern(names, *name, sizeof(MapNode));
   sqlite3_stmt *row = db_query(db, "PRAGMA function_list", NULL);

@@ -21,6 +21,11 @@ static const char *or_as_number(Schema *schema, const char *column, int paramete
                       parameter, arena_printf(&schema->arena, test, parameter), parameter);
 }
 
+/* Equal bytes are equal in any collation, so the view's own may be used to find them by index. */
+static const char *if_binary(const IdColumn *id, const char *test) {
+  return sqlite3_stricmp(id->collation, "BINARY") == 0 ? test : "";
+}
+
 /* enroll_class as a call may trust it. Format 1 is read through the same columns as today's. */
 static const char *trusted_tallies(Schema *schema) {
   if (!schema->outdated) return "main.enroll_class";
@@ -38,6 +43,8 @@ void words_define(Schema *schema) {
       {"student_id", type_like(schema, &schema->student_id)},
       {"class_collation", quoted(schema, schema->class_id.collation)},
       {"student_collation", quoted(schema, schema->student_id.collation)},
+      {"and_student_indexed", if_binary(&schema->student_id, "AND v.sinh_vien = ?1")},
+      {"and_class_indexed", if_binary(&schema->class_id, "AND v.lop = ?2")},
       {"or_student_number", or_as_number(schema, "v.sinh_vien", 1, &schema->student_id)},
       {"or_class_number", or_as_number(schema, "v.lop", 2, &schema->class_id)},
       /* The quickest way to a class's row. */
