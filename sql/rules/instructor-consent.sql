@@ -1,0 +1,17 @@
+-- A class in this_term_consent_needed admits only the students in this_term_consent. Unlike a
+-- permit, consent lifts this one block and no other.
+
+CREATE TABLE IF NOT EXISTS this_term_consent_needed(
+  lop        TEXT COLLATE NOCASE NOT NULL PRIMARY KEY CHECK(lop = trim(lop)),
+  instructor TEXT NOT NULL);
+
+CREATE TABLE IF NOT EXISTS this_term_consent(
+  lop       TEXT COLLATE NOCASE NOT NULL,
+  sinh_vien TEXT COLLATE NOCASE NOT NULL,
+  PRIMARY KEY(lop, sinh_vien));
+
+CREATE VIEW IF NOT EXISTS enroll_block_consent(sinh_vien, lop, action, reason) AS
+  SELECT enroll_applicant(), lop, 'add', 'needs the consent of ' || instructor
+  FROM this_term_consent_needed AS class
+  WHERE NOT EXISTS (
+    SELECT 1 FROM this_term_consent WHERE lop = class.lop AND sinh_vien = enroll_applicant());
