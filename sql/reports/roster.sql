@@ -1,12 +1,12 @@
 -- Everyone in class :lop: its seats, its live holds, then its queue in order.
+-- No line but the last ends a statement, so that .once takes the whole report.
 
 SELECT 'roster: there is no class ' || quote(:lop) AS problem,
        'set it with: .parameter set :lop "''CTDL''"' AS hint
-WHERE NOT EXISTS (SELECT 1 FROM lop WHERE ma = :lop);
+WHERE NOT EXISTS (SELECT 1 FROM seats WHERE lop = :lop)
 
-WITH member(part, status, sinh_vien, ticket, expires_at) AS (
-  SELECT 1, 'enrolled', sinh_vien, NULL, NULL FROM dangky
-  WHERE lop = (SELECT ma FROM lop WHERE ma = :lop)
+; WITH member(part, status, sinh_vien, ticket, expires_at) AS (
+  SELECT 1, 'enrolled', sinh_vien, NULL, NULL FROM enroll_roster WHERE lop = :lop
   UNION ALL
   SELECT 2, 'held', sinh_vien, NULL, expires_at FROM enroll_claim
   WHERE lop = :lop AND expires_at > enroll_clock()

@@ -2,6 +2,7 @@
 # The reports in sql/reports at their edges. docs/reports.md, which is run too, has the plain cases.
 
 load registrar/shell
+load registrar/names
 
 # Classes with Vietnamese codes, at the clock's second 1000. SV03's hold ends at 1060.
 open_term() {
@@ -20,6 +21,15 @@ END
 report() {
   sql "SELECT 1 WHERE enroll_clock(${NOW:-1000}) IS NULL" "${@:2}" ".read sql/reports/$1.sql" |
     sed -E '/^\+-/d; s/ *\| */|/g; s/^\|(.*)\|$/\1/'
+}
+
+# every_report STUDENT CLASS
+every_report() {
+  local name
+  for name in dashboard fullest underfilled demand roster week history export; do
+    sql -readonly -bail 'SELECT enroll_clock(1000)' ".parameter set :sv \"'$1'\"" \
+      ".parameter set :lop \"'$2'\"" ".read sql/reports/$name.sql" || return
+  done
 }
 
 @test "dashboard: a bar is full only with no seat left, and never overflows" {
@@ -49,18 +59,18 @@ END
 
 @test "fullest, underfilled: order, limits and classes without seats" {
   open_term
-  same "$(report fullest)" 'Đại số|100|2|2|0|2' 'Hóa|50|4|1|1|0' '0042|1|100|1|0|0'
-  same "$(report fullest '.parameter set :top 1')" 'Đại số|100|2|2|0|2'
-  same "$(report underfilled)" '0042|1|100|1|0'
-  same "$(NOW=1060 report underfilled)" '0042|1|100|1|0' 'Hóa|25|4|1|0'
+  same "$(report fullest)" 'Đại số|100|2|2|0|2|' 'Hóa|50|4|1|1|0|' '0042|1|100|1|0|0|'
+  same "$(report fullest '.parameter set :top 1')" 'Đại số|100|2|2|0|2|'
+  same "$(report underfilled)" '0042|1|100|1|0|'
+  same "$(NOW=1060 report underfilled)" '0042|1|100|1|0|' 'Hóa|25|4|1|0|'
   same "$(report underfilled '.parameter set :percent 1')" ''
 }
 
 @test "dashboard, fullest, underfilled: the two plain tables are enough" {
   sql '.read sql/schema/base.sql' "INSERT INTO lop VALUES ('A', 3)" "SELECT enroll('A', 'SV01')"
   report dashboard | grep -x 'A|██████··············|3|1|0|0|2'
-  same "$(report fullest)" 'A|33|3|1|0|0'
-  same "$(report underfilled)" 'A|33|3|1|0'
+  same "$(report fullest)" 'A|33|3|1|0|0|'
+  same "$(report underfilled)" 'A|33|3|1|0|'
 }
 
 @test "demand: only a class of the same course and kind is an alternative" {
@@ -95,8 +105,8 @@ END
 @test "history: a wait, its promotion and a cancellation, in order" {
   open_term
   same "$(NOW=2000 report history "SELECT unenroll('Đại số', 'SV02'), enroll_cancel('Đại số')" \
-    '.parameter set :sv sv09')" 'dropped|3' '1970-01-01 07:16:40|waitlisted|Đại số||' \
-    '1970-01-01 07:33:20|promoted|Đại số||' '1970-01-01 07:33:20|cancelled|Đại số||'
+    '.parameter set :sv sv09')" 'dropped|3' '1970-01-01 07:16:40|waitlisted|Đại số||||' \
+    '1970-01-01 07:33:20|promoted|Đại số||||' '1970-01-01 07:33:20|cancelled|Đại số||||seat'
 }
 
 @test "reports: a missing or mistyped parameter is explained" {
@@ -109,9 +119,99 @@ END
 @test "reports: none writes" {
   open_term
   cp term.db before.db
-  local file
-  for file in sql/reports/*.sql; do
-    sql '.parameter set :sv SV03' '.parameter set :lop Hóa' ".read $file" >/dev/null
-  done
+  every_report SV03 Hóa >/dev/null
   cmp before.db term.db
+}
+
+# Course A has 11, and 12 and 13 in a pool with one seat left, and 19 in summer. 21 and 22 fill a pool.
+open_year() {
+  sql >/dev/null <<'END'
+SELECT enroll_clock(1000), enroll_actor('desk 1');
+INSERT INTO seats(lop, capacity) VALUES (11, 1), (12, 4), (13, 4), (19, 5), (21, 4), (22, 4);
+INSERT INTO enroll_section(lop, course) VALUES (11, 'ĐA'), (12, 'đa'), (13, 'ĐA'), (19, 'ĐA');
+INSERT INTO enroll_term VALUES (19, 'Hè');
+INSERT INTO enroll_pool VALUES ('Ấm', 2), ('Hall', 2);
+INSERT INTO enroll_pooled VALUES (12, 'Ấm'), (13, 'ấm'), (21, 'Hall'), (22, 'Hall');
+INSERT INTO enroll_meeting VALUES (11, 'Mon', '7h', '9h', NULL), (19, 'Mon', '7h', '9h', NULL);
+SELECT enroll(11, 1), enroll_override('[]', '[19]', 1, '[]', 'resit'), enroll(12, 2), enroll(19, 3),
+  enroll_wait(11, 2), enroll_wait(11, 3), enroll(21, 4), enroll_hold(22, 5, 60);
+END
+}
+
+@test "reports: a pool's seats are counted once, and a class is as full as its pool" {
+  usual_names
+  open_year
+  same "$(report dashboard | tail -n 7)" '21|█████×××××××××××××××|4|1|0|0|0' \
+    '22|▒▒▒▒▒×××××××××××××××|4|0|1|0|0' 'pool|classes|capacity|taken' 'Hall|21 22|2|2' 'Ấm|12 13|2|1' \
+    'classes|full|capacity|enrolled|held|waiting|remaining' '6|3|10|5|1|2|4'
+  same "$(report fullest '.parameter set :top 2')" '11|100|1|1|0|2|' '21|100|4|1|0|0|Hall'
+  same "$(report underfilled)" '19|40|5|2|0|'
+}
+
+@test "reports: terms are kept apart, and :term picks one" {
+  usual_names
+  open_year
+  local term=".parameter set :term \"'HÈ'\""
+  same "$(report demand)" '11|ĐA||1|2|1|1'
+  same "$(report demand "$term")" ''
+  same "$(report dashboard "$term" | tail -n 1)" '1|0|5|2|0|0|3'
+  same "$(report fullest "$term")" '19|40|5|2|0|0|'
+  same "$(report underfilled '.parameter set :term Winter')" ''
+  same "$(report week '.parameter set :sv 1' | tail -n +2)" \
+    '07:00-09:00|all|11||||||' '07:00-09:00|Hè: all|19||||||'
+  same "$(report week '.parameter set :sv 1' "$term" | tail -n +2)" '07:00-09:00|Hè: all|19||||||'
+  same "$(report export "$term" | tr -d '"')" lop,course,kind,term,sinh_vien,cohort 19,ĐA,,Hè,1, 19,ĐA,,Hè,3,
+  report history '.parameter set :sv 1' | grep '|enrolled|19|ĐA||desk 1|resit$'
+}
+
+prints_the_usual() {
+  open_year
+  every_report 1 11 >own.txt
+  diff usual.txt own.txt
+}
+
+@test "reports: each prints the same under an application's own names and integer keys" {
+  usual_names
+  open_year
+  every_report 1 11 >usual.txt
+  with_each 'awkward_names integer_keys' prints_the_usual
+}
+
+@test "reports: a read-only file of format 1 gives what it gives once upgraded" {
+  sqlite3 term.db <"$ROOT/tests/fixtures/format-1.sql"
+  local student class
+  IFS='|' read -r student class < <(sql 'SELECT sinh_vien, lop FROM dangky LIMIT 1')
+  every_report "$student" "$class" >old.txt
+  usual_names
+  every_report "$student" "$class" | diff old.txt -
+}
+
+@test "reports: .once takes the whole of those that follow the shell's mode" {
+  open_term
+  local name set=('.parameter set :sv SV09' ".parameter set :lop \"'Hóa'\"")
+  for name in fullest underfilled demand roster history; do
+    same "$(report "$name" "${set[@]}" '.once out.txt')" ''
+    same "$(cat out.txt)" "$(report "$name" "${set[@]}")"
+    [ -s out.txt ]
+  done
+}
+
+@test "export: seats only, quoted as CSV, with no cell that a spreadsheet would run" {
+  open_term
+  sql >/dev/null <<'END'
+INSERT INTO seats(lop, capacity) VALUES ('=1+1', 9);
+INSERT INTO enroll_section(lop, course, kind) VALUES ('=1+1', '@SUM(1)', '＝1');
+INSERT INTO enroll_term VALUES ('=1+1', '-2');
+INSERT INTO enroll_student VALUES ('+1', 'a; =1', NULL), ('Trò 1', 'K-1, "B"; C', NULL);
+SELECT enroll('=1+1', '+1');
+END
+  sql '.output --bom rosters.csv' '.read sql/reports/export.sql'
+  same "$(head -c 7 rosters.csv)" $'\xef\xbb\xbflop,'
+  same "$(sqlite3 :memory: '.import --csv rosters.csv t' 'SELECT * FROM t')" <<'END'
+0042||||Trò 1|K-1, "B"; C
+'=1+1|'@SUM(1)|'＝1|'-2|'+1|a;' =1
+Hóa||||Trò 1|K-1, "B"; C
+Đại số||||SV02|
+Đại số||||Trò 1|K-1, "B"; C
+END
 }
