@@ -12,8 +12,8 @@ typedef struct Connection {
   Answer last_answer;
   Batch last_batch;
   TableWrite seats_write;
-  bool assumed_class_id; /* seats was declared without seeing lop */
-  int references;        /* one for each function and table registered */
+  bool assumed_ids; /* see declared_ids.c */
+  int references;   /* one for each function and table registered */
 } Connection;
 
 static inline Connection *connection_of(Db *db) {

@@ -33,7 +33,7 @@ void declared_ids_describe(Db *db, IdColumn *class_id, IdColumn *student_id) {
   describe_both_ids(&fresh, class_id, student_id);
   if (!fresh.rc || fresh.rc == SQLITE_NOTADB) db_clear_error(db);
   if (fresh.rc == SQLITE_NOTADB) {
-    connection_of(db)->assumed_class_id = true;
+    connection_of(db)->assumed_ids = true;
     assume_usual_id(db, class_id);
     assume_usual_id(db, student_id);
   }
@@ -45,7 +45,7 @@ void declared_ids_describe(Db *db, IdColumn *class_id, IdColumn *student_id) {
 void declared_ids_verify(Db *db) {
   const Connection *connection = connection_of(db);
   const Schema *schema = &connection->ledger.schema;
-  if (!connection->assumed_class_id) return;
+  if (!connection->assumed_ids) return;
   if (is_usual_id(&schema->class_id) && is_usual_id(&schema->student_id)) return;
   db_fail(db, SQLITE_ERROR,
           "lop.ma or dangky.sinh_vien does not compare as it did when this table was first named; "

@@ -5,6 +5,7 @@
 #include "api/seats.h"
 
 #include "api/connection.h"
+#include "api/declared_ids.h"
 #include "api/fault.h"
 #include "engine/seat_counts.h"
 
@@ -22,36 +23,13 @@ static int seats_fault(sqlite3_vtab_cursor *cursor) {
   return db->rc ? fault_to_table(db, cursor->pVtab, "seats") : SQLITE_OK;
 }
 
-/*
-** SQLite is in the middle of a prepare, so its copy of the schema cannot be refreshed, and another
-** connection may have created lop since it was read. A new connection can tell, unless the file
-** is encrypted: it has no key. Then we assume the lop that enroll_init() makes, and check later.
-*/
-static void describe_code(Db *db, IdColumn *code) {
-  schema_describe_class_id(db, code);
-  const char *file = sqlite3_db_filename(db->handle, "main");
-  if (db->rc != SQLITE_ERROR || !file || !*file) return;
-  sqlite3_vfs *vfs = db_vfs(db);
-  Db fresh = {0};
-  fresh.rc = sqlite3_open_v2(file, &fresh.handle, SQLITE_OPEN_READONLY, vfs ? vfs->zName : NULL);
-  schema_describe_class_id(&fresh, code);
-  if (!fresh.rc || fresh.rc == SQLITE_NOTADB) db_clear_error(db);
-  if (fresh.rc == SQLITE_NOTADB) {
-    connection_of(db)->assumed_class_id = true;
-    *code = (IdColumn){.affinity = AFFINITY_TEXT, .collation = sqlite3_mprintf("NOCASE")};
-    if (!code->collation) db_fail_memory(db);
-  }
-  db_clear_error(&fresh);
-  db_check(db, sqlite3_close(fresh.handle));
-}
-
 /* The column lop compares as lop.ma does, so that a query means the same under every plan. */
 static int seats_connect(sqlite3 *handle, void *argument, int argc, const char *const *argv,
                          sqlite3_vtab **table, char **error) {
   (void)argc, (void)argv;
   Db *db = argument;
   IdColumn code = {0};
-  describe_code(db, &code);
+  declared_ids_describe(db, &code, NULL);
   sqlite3_str *text = sqlite3_str_new(handle);
   sqlite3_str_appendall(text, "CREATE TABLE x(lop ");
   id_column_append_type(text, &code);
@@ -93,24 +71,13 @@ static int seats_close(sqlite3_vtab_cursor *cursor) {
   return vtab_close_cursor(cursor);
 }
 
-/* SQLite keeps a connected table's declaration for the life of the connection. */
-static void require_declared_collation(const Vtab *table, const Schema *schema) {
-  if (table->db->rc || !connection_of(table->db)->assumed_class_id ||
-      !sqlite3_stricmp(table->collation, schema->class_id.collation))
-    return;
-  db_fail(
-      table->db, SQLITE_ERROR,
-      "lop.ma does not compare as it did when seats was first named; open the connection again");
-}
-
 static int seats_filter(sqlite3_vtab_cursor *cursor, int plan, const char *attached, int argc,
                         sqlite3_value **argv) {
   (void)plan;
   SeatsCursor *seats = (SeatsCursor *)cursor;
   if (attached && !seats->started) caller_check_schema_name(((Vtab *)cursor->pVtab)->db, "seats");
   seat_counts_start(&seats->seat_counts, argc ? argv[0] : NULL);
-  if (!seats->started)
-    require_declared_collation((Vtab *)cursor->pVtab, &seats->seat_counts.scan.ledger->schema);
+  declared_ids_verify(((Vtab *)cursor->pVtab)->db);
   seats->started = true;
   return seats_fault(cursor);
 }

@@ -1,19 +1,23 @@
 /*
 ** Serves a batch through the same engine as single calls, many requests to a draft.
 **
-** Where classes cannot affect one another and nothing records the order, it goes class by class.
-** The draft then stays in the processor's cache, one pass over the roster replaces a query for each
-** request, and the seats are written in the order of dangky's index.
+** Where no rule ties one class to another, it goes class by class, and logs the seats afterwards in
+** the order of the requests. One pass over the roster then replaces a query for each request, and the seats are written in the order of dangky's index.
 */
 #include "batch/batch.h"
 
+#include "db/page_cache.h"
 #include "engine/serve.h"
 #include "engine/trial.h"
+#include "store/log.h"
 #include "store/student.h"
 
 #include <stdlib.h>
 
 enum { SMALL_DRAFT = 1024, LARGE_DRAFT = 4096 };
+
+/* About what a seat adds to the two indexes, in which the next request may land anywhere. */
+enum { CACHE_BYTES_A_REQUEST = 48 };
 
 typedef struct BatchRun {
   Batch *batch;
@@ -21,6 +25,7 @@ typedef struct BatchRun {
   void (*fill)(Batch *batch, void *argument);
   void *argument;
   char *counts;
+  PageCache page_cache;
   Draft draft;
   int in_draft; /* requests since the draft was last written */
   i64 tally[OUTCOME_COUNT];
@@ -69,16 +74,43 @@ static void serve_in_order(BatchRun *run) {
   }
 }
 
+/* Rows of one class lie far apart in memory, so the next ones are fetched while this one is served. */
+static void fetch_ahead(BatchRow *const *rows, int left) {
+#ifdef __GNUC__
+  if (left > 8) __builtin_prefetch(rows[8]);
+  if (left > 4) __builtin_prefetch(rows[4]->student);
+#else
+  (void)rows, (void)left;
+#endif
+}
+
 static void serve_class(BatchRun *run, const BatchGroup *group, BatchRow *const *rows) {
   Draft *draft = &run->draft;
+  /* Each part that is written journals the pages it touches, and with enroll_timetable that is most
+  ** of that index. Without it, small parts are the faster. */
+  if (!draft->initialised && run->in_draft >= SMALL_DRAFT) write_draft(run);
+  /* What a student did in earlier classes no longer matters, and a small map is a fast one. */
+  draft->students.nodes = NULL;
   for (int i = 0; i < group->rows && !draft->db->rc; i++) {
-    bool fresh = i == 0 ? run->in_draft >= SMALL_DRAFT : draft_is_full(run);
+    bool fresh = draft_is_full(run);
     if (fresh) write_draft(run);
     if ((fresh || i == 0) && rows[i]->outcome != OUTCOME_INVALID && group->rows - i > 1) {
       Class *lop = class_find(draft, map_key(&group->node), NULL);
       if (lop) student_load_roster(draft, lop, smaller(group->rows - i, run->batch->count / 8 + 1));
     }
+    fetch_ahead(rows + i, group->rows - i);
     serve_row(run, rows[i]);
+    log_discard(draft);
+  }
+}
+
+static void log_in_order(BatchRun *run) {
+  Draft *draft = &run->draft;
+  const Batch *batch = run->batch;
+  for (const BatchRow *row = batch->rows; row < batch->rows + batch->count; row++) {
+    if (row->outcome != OUTCOME_ENROLLED) continue;
+    log_event_by_code(draft, EVENT_ENROLLED, row->lop, row->student, NULL);
+    if (draft->log.rows == LARGE_DRAFT) log_write(draft);
   }
 }
 
@@ -105,11 +137,16 @@ static void serve_by_class(BatchRun *run, Arena *arena) {
   for (int i = 0; i < batch->group_count; i++) {
     serve_class(run, groups[i], sorted + ends[groups[i]->number] - groups[i]->rows);
   }
+  log_in_order(run);
 }
 
-static bool order_can_show(const Schema *schema) {
+/* Whether each request can do no more than take a seat, whatever happens in other classes. */
+static bool classes_are_independent(const Batch *batch, const Draft *draft) {
+  const Schema *schema = draft->schema;
   bool codes_are_plain = schema->class_id.foldable && !id_column_is_numeric(&schema->class_id);
-  return schema->initialised || schema->user_triggers || schema->extra_columns || !codes_are_plain;
+  bool has_rules = schema->block_views || (draft->catalog && draft->catalog->in_use_count);
+  return codes_are_plain && !has_rules && !draft->has_claims && !schema->user_triggers &&
+         !schema->extra_columns && !batch->has_requests && !batch->has_request_ids;
 }
 
 static char *counts_as_json(Db *db, const i64 *tally) {
@@ -138,14 +175,15 @@ static void read_and_serve(void *argument) {
   /* A later row must not drop a waiter whom an earlier row promoted. Reading promoted nobody. */
   promoted_settle(&run->ledger->promoted, false);
   run->ledger->promoted.noting = true;
+  page_cache_grow(&run->page_cache, db, (i64)run->batch->count * CACHE_BYTES_A_REQUEST);
 
   Arena order;
   arena_init(&order, db, NULL, 0);
   draft_open_guarded(&run->draft, run->ledger, NULL, NULL);
-  if (run->batch->has_requests || order_can_show(&run->ledger->schema)) {
-    serve_in_order(run);
-  } else if (!db->rc) {
+  if (!db->rc && classes_are_independent(run->batch, &run->draft)) {
     serve_by_class(run, &order);
+  } else {
+    serve_in_order(run);
   }
   draft_write(&run->draft);
   draft_close(&run->draft);
@@ -157,6 +195,7 @@ char *batch_run(Batch *batch, Ledger *ledger, void (*fill)(Batch *batch, void *a
                 void *argument) {
   BatchRun run = {.batch = batch, .ledger = ledger, .fill = fill, .argument = argument};
   engine_guard(ledger, read_and_serve, &run);
+  page_cache_restore(&run.page_cache, &ledger->db);
   if (ledger->db.rc) batch_free(batch);
   return run.counts;
 }

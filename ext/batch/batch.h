@@ -28,7 +28,7 @@ typedef struct Batch {
   Arena arena; /* the ids and requests */
   BatchRow *rows;
   int count, size;
-  bool has_requests;
+  bool has_requests, has_request_ids;
   Map groups;
   int group_count;
 } Batch;

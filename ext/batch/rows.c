@@ -68,6 +68,7 @@ void batch_add_answer(Batch *batch, const char *code, const char *student, Outco
 void batch_add_enroll(Batch *batch, const Request *request) {
   BatchRow *row = append_ids(batch, request->codes[0], request->student);
   if (row) row->request_id = arena_copy(&batch->arena, request->cause.request_id);
+  batch->has_request_ids |= request->cause.request_id != NULL;
 }
 
 void batch_add_request(Batch *batch, const Request *request) {

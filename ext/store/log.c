@@ -1,14 +1,14 @@
 /* Events wait in the draft as rows of text, and are written last. */
 #include "store/log.h"
 
-void log_event(Draft *draft, Event event, const Class *lop, const char *student, const char *note) {
+void log_event_by_code(Draft *draft, Event event, const char *code, const char *student,
+                       const char *note) {
   const Cause *cause = &draft->cause;
   Feed *log = &draft->log;
   if (!draft->initialised) return;
   if (cause->note)
     note = note ? arena_printf(&draft->arena, "%s; %s", cause->note, note) : cause->note;
-  const char *row[] = {event_word(event), class_code(lop), student,
-                       cause->request_id, cause->actor,    note};
+  const char *row[] = {event_word(event), code, student, cause->request_id, cause->actor, note};
   log->width = COUNT_OF(row);
   const char **cells =
       arena_make_room(&draft->arena, log->cells, sizeof row, log->rows, &draft->log_size);
@@ -29,5 +29,5 @@ void log_write(Draft *draft) {
       " SELECT ?1, * FROM main.enroll_feed";
   if (draft->log.rows)
     feed_write(draft->db, "enroll_log", sql, draft->log, PARAMS(as_integer(draft->now)));
-  draft->log.rows = 0;
+  log_discard(draft);
 }

@@ -46,10 +46,16 @@ static const char *spelling_in_claims(Draft *draft, const char *id) {
   return stored ? stored : id;
 }
 
-static Student *start_student(Draft *draft, Student *student, const char *id, Arena *arena) {
-  student->id = id;
-  student->arena = arena;
-  if (draft->has_claims) load_claims(draft, student);
+Student *student_add(Draft *draft, const char *id) {
+  Student *student = id && !draft->db->rc ? map_add(&draft->students, id, sizeof *student) : NULL;
+  if (!student) return NULL;
+  student->id = map_key(&student->node);
+  student->arena = &draft->arena;
+  return student;
+}
+
+static Student *with_claims(Draft *draft, Student *student) {
+  if (student && draft->has_claims) load_claims(draft, student);
   return draft->db->rc ? NULL : student;
 }
 
@@ -59,14 +65,13 @@ Student *student_find(Draft *draft, const char *id) {
     id = spelling_in_claims(draft, id);
   }
   Student *student = map_find(&draft->students, id);
-  if (student) return student;
-  student = map_add(&draft->students, id, sizeof *student);
-  return student ? start_student(draft, student, map_key(&student->node), &draft->arena) : NULL;
+  return student ? student : with_claims(draft, student_add(draft, id));
 }
 
 Student *student_borrow(Draft *draft, const char *id, Arena *arena) {
   Student *student = ARENA_NEW(arena, Student, 1);
-  return student ? start_student(draft, student, id, arena) : NULL;
+  if (student) *student = (Student){.id = id, .arena = arena};
+  return with_claims(draft, student);
 }
 
 void student_load_timetable(Draft *draft, Student *student) {

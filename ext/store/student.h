@@ -14,6 +14,9 @@ struct Student {
 
 PRIVATE Student *student_find(Draft *draft, const char *id);
 
+/* A student who is not yet in the draft, and is known to have no hold or wait. */
+PRIVATE Student *student_add(Draft *draft, const char *id);
+
 /* A student who is kept in this arena and not in the draft, and so can be judged but not changed. */
 PRIVATE Student *student_borrow(Draft *draft, const char *id, Arena *arena);
 

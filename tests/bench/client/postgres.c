@@ -31,7 +31,8 @@ static PGresult *send_to_postgres(const Request *request) {
   const char name[] = {(char)('0' + request->choice), '\0'};
   int count = request->argument_count;
   if (options->reconnect)
-    return PQexecParams(connection, options->program, count, NULL, request->arguments, NULL, NULL, 0);
+    return PQexecParams(connection, options->program, count, NULL, request->arguments, NULL, NULL,
+                        0);
   return PQexecPrepared(connection, name, count, request->arguments, NULL, NULL, 0);
 }
 

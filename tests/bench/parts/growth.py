@@ -47,11 +47,14 @@ def reserved_class(_: int) -> str:
 
 
 def ineligible_waiters(size: int) -> str:
-    """Q0 has free seats, and a requisite that none of its waiters has."""
+    """Q0 has free seats, and a requisite that none of its waiters has. The first row in a rule
+    table switches a rule on, which is a reason to walk the queue, so it is there already."""
     return f"""{classes("Q", 1, 0)}{each("enroll_wait", "'Q0'", "'W' || n", size)}
         INSERT INTO enroll_section(lop, course) VALUES ('Q0', 'HARD');
         INSERT INTO enroll_requisite(course, needs) VALUES ('HARD', 'EASY');
         INSERT INTO enroll_record SELECT 'S' || n, 'EASY', 1 FROM {counter(CALLS)};
+        INSERT INTO enroll_student VALUES ('FIRST', 'K68', NULL);
+        INSERT INTO enroll_permit VALUES ('FIRST', 'Q0', 'closed', NULL, NULL);
         UPDATE seats SET capacity = 1000;"""
 
 
