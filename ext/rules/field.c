@@ -50,11 +50,21 @@ static Span cut_at_any(Span *text, const char *const *separators) {
   return item;
 }
 
+/* Catalogues write (A or B). Brackets that pair up within one course's name are part of it. */
+static Span trim_stray_brackets(Span text) {
+  int open = 0;
+  for (const char *at = text.start; at < text.end; at++) open += (*at == '(') - (*at == ')');
+  while (open > 0 && span_skip(&text, "(")) open--;
+  for (; open < 0 && text.end[-1] == ')'; open++) text.end--;
+  return span_trim(text);
+}
+
 bool field_next_item(FieldType type, Span *list, char item[ID_SIZE]) {
   static const char *const commas[] = {",", NULL};
   static const char *const ors[] = {"|", " or ", " hoặc ", NULL};
   if (list->start == list->end) return false;
   Span text = span_trim(cut_at_any(list, type == FIELD_KINDS ? commas : ors));
+  if (type == FIELD_COURSES) text = trim_stray_brackets(text);
   sqlite3_snprintf(ID_SIZE, item, "%.*s", (int)(text.end - text.start), text.start);
   return true;
 }

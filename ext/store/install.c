@@ -24,12 +24,25 @@ static void run_printed(Db *db, sqlite3_stmt *statement) {
   sqlite3_finalize(statement);
 }
 
+/* Our trigger has followed the class table to its new name. An empty one would strand every seat. */
+static void refuse_if_renamed(const Schema *schema) {
+  Db *db = schema->db;
+  const char *classes = schema_name(schema, ROLE_CLASSES);
+  if (db_has_column(db, classes, NULL) || !db_has_column(db, schema_name(schema, ROLE_ENROLLMENTS), NULL)) return;
+  sqlite3_stmt *row = db_query(db, "SELECT tbl_name FROM main.sqlite_master WHERE name = 'enroll_class_added'", NULL);
+  if (row) {
+    db_fail(db, SQLITE_ERROR, "%s has been renamed to %s; rename it back, or give enroll_init() your names", classes, db_text(db, row, 0));
+  }
+  db_done(db, row);
+}
+
 void install_tables(Schema *schema, const char *names_json) {
   Db *db = schema->db;
   cache_forget_all(db);
   schema_free(schema);
   if (names_json) names_choose(db, names_json, db_has_column(db, "enroll_state", NULL));
   names_read(&schema->names, db);
+  refuse_if_renamed(schema);
   /* Beside a class table of the user's, a seat's class must compare as their codes do. */
   const char *classes = schema_name(schema, ROLE_CLASSES);
   if (db_has_column(db, classes, NULL)) {

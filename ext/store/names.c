@@ -67,13 +67,21 @@ static void read_json(Names *names, Db *db, const char *json) {
   }
 }
 
+static bool role_exists(Db *db, const Names *tables, Role role, const char *name) {
+  if (role == ROLE_CLASSES || role == ROLE_ENROLLMENTS) return db_has_column(db, name, NULL);
+  bool of_classes = role == ROLE_CLASS_CODE || role == ROLE_SEATS_LEFT;
+  return db_has_column(db, tables->of[of_classes ? ROLE_CLASSES : ROLE_ENROLLMENTS], name);
+}
+
 void names_choose(Db *db, const char *json, bool initialised) {
   Names stored, wanted;
   names_read(&stored, db);
   read_json(&wanted, db, json);
   for (int role = 0; role < ROLE_COUNT && !db->rc; role++) {
     if (sqlite3_stricmp(wanted.of[role], stored.of[role]) == 0) continue;
-    if (initialised) {
+    bool was_renamed = !role_exists(db, &wanted, (Role)role, stored.of[role]) &&
+                       role_exists(db, &wanted, (Role)role, wanted.of[role]);
+    if (initialised && !was_renamed) {
       db_fail(db, SQLITE_ERROR, "this database was initialised with %s %Q, which cannot become %Q",
               roles[role].key, stored.of[role], wanted.of[role]);
     }

@@ -25,7 +25,7 @@ PRIVATE void names_use_usual(Names *names);
 /* The names stored in the file, or the usual ones. */
 PRIVATE void names_read(Names *names, Db *db);
 
-/* Stores the names in enroll_init()'s JSON. Once the file is initialised they must be the same. */
+/* Stores the names in enroll_init()'s JSON. Once the file is initialised, they may only follow a rename. */
 PRIVATE void names_choose(Db *db, const char *json, bool initialised);
 
 #endif
