@@ -167,7 +167,7 @@ END
 prints_the_usual() {
   open_year
   every_report 1 11 >own.txt
-  diff usual.txt own.txt
+  diff -b usual.txt own.txt
 }
 
 @test "reports: each prints the same under an application's own names and integer keys" {

@@ -110,6 +110,7 @@ consent() {
        INSERT INTO enroll_block(sinh_vien, reason) VALUES (4, 'suspended')"
   gives 'enroll_wait(21, 9)' blocked 'needs the consent of the tutor'
   gives 'enroll_wait(21, 4)' blocked suspended
+  gives 'enroll_can(11, 9), quote(enroll_applicant())' 'enrolled|NULL'
   gives 'unenroll(21, 1)' dropped
   seated_in 21 3
 }
