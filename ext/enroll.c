@@ -3,6 +3,7 @@
 #include "api/applicant.h"
 #include "api/arguments.h"
 #include "api/functions.h"
+#include "api/options_table.h"
 #include "api/results.h"
 #include "api/roster.h"
 #include "api/seats.h"
@@ -34,7 +35,12 @@ static const Function functions[] = {
     SEAT_FUNCTION("enroll_override", 5, VERB_OVERRIDE, {"drop_json", argument_drop_list},
                   {"add_json", argument_add_list}, {"sv", argument_student},
                   {"rules_json", argument_rules}, {"reason", argument_reason}),
+    SEAT_FUNCTION("enroll_courses", 2, VERB_COURSES, {"wishes_json", argument_wishes},
+                  {"sv", argument_student}),
     {"enroll_can", 2, 2, READS, sql_enroll_can, NULL},
+    {"enroll_can_change", 3, 3, READS, sql_enroll_can_change, NULL},
+    {"enroll_plan", 2, 2, READS, sql_enroll_plan, NULL},
+    {"enroll_allocate", 1, 1, WRITES, sql_enroll_allocate, NULL},
     {"enroll_detail", 0, 0, READS, sql_enroll_detail, NULL},
     {"enroll_message", 2, 3, PURE, sql_enroll_message, NULL},
     {"enroll_init", 0, 1, WRITES, sql_enroll_init, NULL},
@@ -72,9 +78,13 @@ static const struct {
   const char *name;
   const sqlite3_module *(*module)(void);
 } virtual_tables[] = {
-    {"seats", seats_module},        {"enroll_results", results_module},
-    {"enroll_guard", guard_module}, {"enroll_anchor", anchor_module},
-    {"enroll_feed", feed_module},   {"enroll_roster", roster_module},
+    {"seats", seats_module},
+    {"enroll_results", results_module},
+    {"enroll_guard", guard_module},
+    {"enroll_anchor", anchor_module},
+    {"enroll_feed", feed_module},
+    {"enroll_roster", roster_module},
+    {"enroll_options", options_module},
 };
 
 /* One allocation, freed when SQLite has dropped the last thing registered with it. */
@@ -87,6 +97,7 @@ static void release_connection(void *argument) {
   Connection *connection = argument;
   if (--connection->references > 0) return;
   batch_free(&connection->last_batch);
+  arena_free(&connection->last_plan);
   rush_close(&connection->rush);
   ledger_free(&connection->ledger);
   sqlite3_free(connection);

@@ -121,6 +121,129 @@ void argument_add_list(Arguments *arguments, sqlite3_value *value, const char *n
   }
 }
 
+/* A list of wishes while it is being read. */
+typedef struct Wishes {
+  int count;
+  const char *codes[WISHES_MAX * ALTERNATIVES_MAX];
+  char ranks[WISHES_MAX * ALTERNATIVES_MAX + 1];
+} Wishes;
+
+/* Reads one code of a wish from a row of json_each(): value, type. */
+static void read_wished_code(Arguments *arguments, sqlite3_stmt *row, char rank, const char *name,
+                             Wishes *wishes) {
+  Request *request = &arguments->request;
+  const char *type = db_text(arguments->db, row, 1);
+  char code[ID_SIZE];
+  bool is_id = type && (!strcmp(type, "text") || !strcmp(type, "integer") || !strcmp(type, "real"));
+  const char *problem = is_id ? value_read_id(arguments->db, sqlite3_column_value(row, 0), code)
+                              : "is not a code or an array of codes";
+  if (problem) {
+    REJECT(arguments, SQLITE_ERROR, "wish %d of %s %s", wishes->count, name, problem);
+    return;
+  }
+  wishes->ranks[request->adds] = rank;
+  wishes->codes[request->adds++] = arena_copy(&arguments->arena, code);
+}
+
+static const char items_sql[] = "SELECT value, type FROM json_each(?1)";
+
+static void read_alternatives(Arguments *arguments, const char *json, const char *name,
+                              Wishes *wishes) {
+  Db *db = arguments->db;
+  int count = 0;
+  sqlite3_stmt *row = db_query(db, items_sql, PARAMS(as_text(json)));
+  for (; row && count < ALTERNATIVES_MAX; row = db_next(db, row))
+    read_wished_code(arguments, row, count++ ? RANK_ALTERNATIVE : RANK_ARRAY, name, wishes);
+  db_done(db, row);
+  if (row || !count) {
+    REJECT(arguments, row ? SQLITE_TOOBIG : SQLITE_ERROR,
+           "wish %d of %s must have 1 to %d alternatives", wishes->count, name, ALTERNATIVES_MAX);
+  }
+}
+
+static void keep_wishes(Arguments *arguments, Wishes *wishes) {
+  Request *request = &arguments->request;
+  const char **codes = ARENA_NEW(&arguments->arena, const char *, request->adds);
+  if (!codes) return;
+  wishes->ranks[request->adds] = '\0';
+  request->codes = memcpy(codes, wishes->codes, (size_t)request->adds * sizeof *codes);
+  request->ranks = arena_copy(&arguments->arena, wishes->ranks);
+  request->answers = &arguments->arena;
+}
+
+static void read_wish_list(Arguments *arguments, sqlite3_value *value, const char *name, int most) {
+  Db *db = arguments->db;
+  const char *json = NULL;
+  int items = check_list(arguments, value, name, &json);
+  if (items > most)
+    REJECT(arguments, SQLITE_TOOBIG, "%s has %d wishes, and may have %d", name, items, most);
+  if (!items) REJECT(arguments, SQLITE_ERROR, "the list of wishes is empty");
+  if (arguments->invalid) return;
+  Wishes wishes;
+  wishes.count = 0;
+  for (sqlite3_stmt *row = db_query(db, items_sql, PARAMS(as_text(json))); row;
+       row = db_next(db, row)) {
+    const char *type = db_text(db, row, 1);
+    wishes.count++;
+    if (type && strcmp(type, "array") == 0) {
+      read_alternatives(arguments, db_text(db, row, 0), name, &wishes);
+    } else {
+      read_wished_code(arguments, row, RANK_ALONE, name, &wishes);
+    }
+  }
+  keep_wishes(arguments, &wishes);
+}
+
+static char first_character(Db *db, sqlite3_value *value) {
+  Span text = value_span(db, value);
+  return (char)(text.start < text.end ? *text.start : '\0');
+}
+
+static void read_wishes_of_term(Arguments *arguments, sqlite3_value *value, const char *name,
+                                int most) {
+  static const char sql[] =
+      "SELECT json_extract(?1, '$.term'), json_extract(?1, '$.wishes') WHERE CASE WHEN json_valid(?1)"
+      " THEN json_remove(?1, '$.term', '$.wishes') = '{}' AND json_type(?1, '$.wishes') = 'array'"
+      " AND coalesce(json_type(?1, '$.term'), 'null') IN ('text', 'integer', 'null') END";
+  Db *db = arguments->db;
+  const char *json = db_value_text(db, value);
+  int size = sqlite3_value_bytes(value);
+  bool readable =
+      json && size <= LIST_BYTES_MAX && strlen(json) == (size_t)size && !escapes_nul(json);
+  sqlite3_stmt *row = readable ? db_query(db, sql, PARAMS(as_text(json))) : NULL;
+  Shown shown;
+  if (!row) {
+    REJECT(arguments, SQLITE_ERROR,
+           "%s %s is not like '{\"term\": \"spring\", \"wishes\": [\"A\"]}'", name,
+           value_show(db, value, &shown));
+    return;
+  }
+  if (sqlite3_column_type(row, 0) != SQLITE_NULL)
+    arguments->request.term = read_id_argument(arguments, sqlite3_column_value(row, 0), "term");
+  read_wish_list(arguments, sqlite3_column_value(row, 1), name, most);
+  db_done(db, row);
+}
+
+void argument_wishes(Arguments *arguments, sqlite3_value *value, const char *name) {
+  bool has_term = first_character(arguments->db, value) == '{';
+  (has_term ? read_wishes_of_term : read_wish_list)(arguments, value, name, WISHES_MAX);
+}
+
+void argument_wish(Arguments *arguments, sqlite3_value *value, const char *name) {
+  char first = first_character(arguments->db, value);
+  const char *json = NULL;
+  if (first == '{') {
+    read_wishes_of_term(arguments, value, name, 1);
+  } else if (first != '[') {
+    argument_add(arguments, value, name);
+  } else if (check_list(arguments, value, name, &json) || !arguments->invalid) {
+    Wishes wishes;
+    wishes.count = 1;
+    read_alternatives(arguments, json, name, &wishes);
+    keep_wishes(arguments, &wishes);
+  }
+}
+
 void argument_rules(Arguments *arguments, sqlite3_value *value, const char *name) {
   Db *db = arguments->db;
   const char *json = NULL;
@@ -178,6 +301,9 @@ const Request *arguments_keep(const Arguments *arguments, Arena *arena) {
   *copy = *request;
   copy->codes = codes;
   copy->student = arena_copy(arena, request->student);
+  copy->ranks = arena_copy(arena, request->ranks);
+  copy->term = arena_copy(arena, request->term);
+  copy->answers = NULL;
   copy->cause.request_id = arena_copy(arena, request->cause.request_id);
   copy->cause.note = arena_copy(arena, request->cause.note);
   return copy;

@@ -36,6 +36,9 @@ typedef struct Signature {
 
 PRIVATE ArgumentReader argument_drop, argument_add;           /* one class */
 PRIVATE ArgumentReader argument_drop_list, argument_add_list; /* a JSON array of classes */
+PRIVATE ArgumentReader argument_wishes; /* a JSON array of wishes, perhaps under a term */
+PRIVATE ArgumentReader
+    argument_wish; /* a code, a JSON array of alternatives, or such a list of one wish */
 PRIVATE ArgumentReader argument_student, argument_seconds;
 PRIVATE ArgumentReader argument_rules, argument_reason; /* of an override */
 

@@ -1,6 +1,7 @@
-/* enroll_batch(select_sql, function): each row of the query holds the arguments of one call. */
+/* The functions that take a query: each row holds one call of enroll_batch(), or one wish of enroll_allocate(). */
 #include "api/arguments.h"
 #include "api/functions.h"
+#include "batch/allocation.h"
 
 typedef struct BatchQuery {
   Ledger *ledger;
@@ -64,16 +65,67 @@ static const Function *read_batch_function(Call *call) {
   return NULL;
 }
 
-void sql_enroll_batch(Call *call) {
+static const char *read_select_sql(Call *call) {
   sqlite3_value *text = call->argv[0];
   const char *sql = sqlite3_value_type(text) == SQLITE_TEXT ? db_value_text(call->db, text) : NULL;
   call_accept(call, 0, "select_sql", sql ? NULL : "is not the text of a SELECT");
+  return sql;
+}
+
+/* The last batch has stayed readable until now, so the query could select from enroll_results. */
+static void keep_last_batch(Call *call, const Batch *batch) {
+  batch_free(&call->connection->last_batch);
+  call->connection->last_batch = *batch;
+}
+
+void sql_enroll_batch(Call *call) {
+  const char *sql = read_select_sql(call);
   BatchQuery query = {call->ledger, sql, read_batch_function(call)};
-  /* The last batch stays readable meanwhile, so the query can select from enroll_results. */
   Batch batch = {0};
   if (!call->db->rc) {
     call_return_text(call, batch_run(&batch, call->ledger, read_rows_of_query, &query));
   }
-  batch_free(&call->connection->last_batch);
-  call->connection->last_batch = batch;
+  keep_last_batch(call, &batch);
+}
+
+/* Its row shows the wish as it was given. */
+static void add_wish_of_query(Batch *batch, Ledger *ledger, sqlite3_value *student,
+                              sqlite3_value *wish) {
+  static const Signature signature = {VERB_COURSES,
+                                      {{"wish", argument_wish}, {"sinh_vien", argument_student}}};
+  Db *db = &ledger->db;
+  Arguments arguments;
+  if (arguments_read(&arguments, ledger, &signature, 2, (sqlite3_value *[]){wish, student}, true)) {
+    batch_add_request(batch, arguments_keep(&arguments, &batch->arena));
+    if (arguments.request.ranks && !db->rc)
+      batch->rows[batch->count - 1].lop = arena_copy(&batch->arena, db_value_text(db, wish));
+  } else {
+    char code[ID_SIZE], id[ID_SIZE];
+    batch_add_answer(batch, show_batch_id(db, wish, code), show_batch_id(db, student, id),
+                     OUTCOME_INVALID);
+  }
+  arena_free(&arguments.arena);
+}
+
+static void read_wishes_of_query(Batch *batch, void *argument) {
+  const BatchQuery *query = argument;
+  Db *db = &query->ledger->db;
+  sqlite3_stmt *row = batch_prepare_query(db, query->sql);
+  if (sqlite3_column_count(row) != 2) {
+    db_fail(db, SQLITE_ERROR, "select_sql must return 2 columns (sinh_vien, wish), not %d",
+            sqlite3_column_count(row));
+  }
+  while (db_step(db, row))
+    add_wish_of_query(batch, query->ledger, sqlite3_column_value(row, 0),
+                      sqlite3_column_value(row, 1));
+  sqlite3_finalize(row);
+}
+
+void sql_enroll_allocate(Call *call) {
+  BatchQuery query = {call->ledger, read_select_sql(call), NULL};
+  Batch batch = {0};
+  if (!call->db->rc) {
+    call_return_text(call, allocation_run(&batch, call->ledger, read_wishes_of_query, &query));
+  }
+  keep_last_batch(call, &batch);
 }

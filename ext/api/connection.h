@@ -10,6 +10,7 @@ typedef struct Connection {
   Ledger ledger; /* first, so that its Db leads back here */
   RushState rush;
   Answer last_answer;
+  Arena last_plan; /* holds last_answer.plan */
   Batch last_batch;
   TableWrite seats_write;
   bool assumed_ids; /* see declared_ids.c */

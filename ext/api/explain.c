@@ -7,15 +7,17 @@
 void sql_enroll_detail(Call *call) {
   /* Patching an empty object leaves out the NULLs. */
   static const char sql[] =
-      "SELECT json_patch('{}', json_object('outcome', ?1, 'lop', ?2, 'with', nullif(?3, ''),"
-      " 'position', ?4, 'expires_at', ?5, 'replayed', json(CASE WHEN ?6 THEN 'true' END)))";
+      "SELECT json_patch(json_patch('{}', json_object('outcome', ?1, 'lop', ?2, 'with', nullif(?3, ''),"
+      " 'position', ?4, 'expires_at', ?5, 'replayed', json(CASE WHEN ?6 THEN 'true' END))),"
+      " coalesce(?7, '{}'))";
   const Answer *answer = &call->connection->last_answer;
   if (!answer->outcome) return;
   i64 position = ledger_count_position(call->ledger, answer);
-  sqlite3_stmt *row = db_query(
-      call->db, sql,
-      PARAMS(as_text(outcome_word(answer->outcome)), as_text(answer->lop), as_text(answer->with),
-             as_nonzero(position), as_nonzero(answer->expires_at), as_integer(answer->replayed)));
+  sqlite3_stmt *row =
+      db_query(call->db, sql,
+               PARAMS(as_text(outcome_word(answer->outcome)), as_text(answer->lop),
+                      as_text(answer->with), as_nonzero(position), as_nonzero(answer->expires_at),
+                      as_integer(answer->replayed), as_text(answer->plan)));
   if (row) sqlite3_result_text(call->context, db_text(call->db, row, 0), -1, SQLITE_TRANSIENT);
   db_done(call->db, row);
 }

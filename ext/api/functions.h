@@ -7,9 +7,12 @@
 /* seat_functions.c */
 PRIVATE void sql_change_seats(Call *call);
 PRIVATE void sql_enroll_can(Call *call);
+PRIVATE void sql_enroll_can_change(Call *call);
+PRIVATE void sql_enroll_plan(Call *call);
 
 /* batch_function.c */
 PRIVATE void sql_enroll_batch(Call *call);
+PRIVATE void sql_enroll_allocate(Call *call);
 
 /* admin.c */
 PRIVATE void sql_enroll_init(Call *call);

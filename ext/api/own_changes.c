@@ -15,7 +15,8 @@ static bool reads_seats(const Site *site, int at) {
 
 static bool only_adds(const Site *site) {
   Verb verb = site->signature ? site->signature->verb : VERB_UNENROLL;
-  return verb == VERB_ENROLL || verb == VERB_ALL || verb == VERB_HOLD || verb == VERB_WAIT;
+  return verb == VERB_ENROLL || verb == VERB_ALL || verb == VERB_HOLD || verb == VERB_WAIT ||
+         verb == VERB_COURSES;
 }
 
 /* The address of the op that loads this argument of the call, if it is a bare column, or else 0. */

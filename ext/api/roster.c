@@ -98,19 +98,11 @@ static int roster_eof(sqlite3_vtab_cursor *cursor) {
   return !((RosterCursor *)cursor)->row;
 }
 
-/* A numeric column gives its ids as numbers. */
 static int roster_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column) {
   const RosterCursor *cursor = (RosterCursor *)base;
   const Schema *schema = &connection_of(cursor->arena.db)->ledger.schema;
   const char *id = column == ROSTER_LOP ? cursor->row->code : cursor->row->student;
-  Span digits = {id, id ? id + strlen(id) : NULL};
-  i64 number = 0;
-  if (id_column_is_numeric(column == ROSTER_LOP ? &schema->class_id : &schema->student_id) &&
-      span_read_digits(&digits, &number) && digits.start == digits.end) {
-    sqlite3_result_int64(context, number);
-  } else {
-    sqlite3_result_text(context, id, -1, SQLITE_TRANSIENT);
-  }
+  id_column_return(context, column == ROSTER_LOP ? &schema->class_id : &schema->student_id, id);
   return SQLITE_OK;
 }
 

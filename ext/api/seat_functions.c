@@ -9,6 +9,17 @@ static void return_outcome(Call *call) {
                       SQLITE_STATIC);
 }
 
+/* A plan lives in the arguments' arena, which the connection then takes over. */
+static void keep_last_answer(Call *call, const Answer *answer, Arguments *arguments) {
+  Connection *connection = call->connection;
+  if (call->db->rc) return;
+  connection->last_answer = *answer;
+  if (!answer->plan) return;
+  Arena older = connection->last_plan;
+  connection->last_plan = arguments->arena;
+  arguments->arena = older;
+}
+
 void sql_change_seats(Call *call) {
   Ledger *ledger = call->ledger;
   Arguments arguments;
@@ -19,7 +30,7 @@ void sql_change_seats(Call *call) {
     /* Another connection that served the call could not tell this one whom it promoted. */
     bool may_queue = !ledger->promoted.noting;
     rush_route(&call->connection->rush, ledger, &arguments.request, &answer, may_queue);
-    if (!call->db->rc) call->connection->last_answer = answer;
+    keep_last_answer(call, &answer, &arguments);
     return_outcome(call);
   }
   arena_free(&arguments.arena);
@@ -31,4 +42,29 @@ void sql_enroll_can(Call *call) {
   Request request = {VERB_ENROLL, student, (const char *const[]){code}, .adds = 1};
   engine_preview(call->ledger, &request, &call->connection->last_answer);
   return_outcome(call);
+}
+
+/* Reads the arguments as this function does, and leaves the answer that it would give. */
+static void preview_function(Call *call, const char *name) {
+  const Function *function =
+      function_named(&(Token){.start = name, .length = (int)strlen(name)}, NULL);
+  Arguments arguments;
+  if (arguments_read(&arguments, call->ledger, function->signature, call->argc, call->argv,
+                     false)) {
+    Answer answer;
+    engine_preview(call->ledger, &arguments.request, &answer);
+    keep_last_answer(call, &answer, &arguments);
+  }
+  arena_free(&arguments.arena);
+}
+
+void sql_enroll_can_change(Call *call) {
+  preview_function(call, "enroll_change");
+  return_outcome(call);
+}
+
+void sql_enroll_plan(Call *call) {
+  preview_function(call, "enroll_courses");
+  if (call->db->rc) return;
+  sqlite3_result_text(call->context, call->connection->last_answer.plan, -1, SQLITE_TRANSIENT);
 }

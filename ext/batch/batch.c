@@ -28,7 +28,6 @@ typedef struct BatchRun {
   PageCache page_cache;
   Draft draft;
   int in_draft; /* requests since the draft was last written */
-  i64 tally[OUTCOME_COUNT];
 } BatchRun;
 
 static void write_draft(BatchRun *run) {
@@ -44,6 +43,7 @@ static bool draft_is_full(const BatchRun *run) {
 /* The row shows the class that the answer is about, as enroll_detail() would. */
 static void keep_answer(Batch *batch, BatchRow *row, const Answer *answer) {
   row->outcome = answer->outcome;
+  batch->limited |= answer->limited;
   if (strcmp(row->lop, answer->lop) != 0) row->lop = arena_copy(&batch->arena, answer->lop);
 }
 
@@ -62,7 +62,6 @@ static void serve_row(BatchRun *run, BatchRow *row) {
     }
     if (ledger->promoted.unkept) promoted_settle(&ledger->promoted, true);
   }
-  run->tally[row->outcome]++;
   /* Running any statement is how an interrupt gets noticed. */
   if (++run->in_draft % SMALL_DRAFT == 0) db_integer(run->draft.db, "SELECT 0", NULL);
 }
@@ -149,32 +148,10 @@ static bool classes_are_independent(const Batch *batch, const Draft *draft) {
          !schema->extra_columns && !batch->has_requests && !batch->has_request_ids;
 }
 
-static char *counts_as_json(Db *db, const i64 *tally) {
-  sqlite3_str *json = sqlite3_str_new(db->handle);
-  sqlite3_str_appendall(json, "{");
-  for (int outcome = OUTCOME_NONE + 1; outcome < OUTCOME_COUNT; outcome++) {
-    if (!tally[outcome]) continue;
-    sqlite3_str_appendf(json, "%s\"%s\":%lld", sqlite3_str_length(json) > 1 ? "," : "",
-                        outcome_word((Outcome)outcome), tally[outcome]);
-  }
-  sqlite3_str_appendall(json, "}");
-  return db_finish_string(db, json);
-}
-
 static void read_and_serve(void *argument) {
   BatchRun *run = argument;
   Db *db = &run->ledger->db;
-  /* The query may itself read through the extension, so no draft is open while it runs. */
-  ledger_refresh(run->ledger);
-  /* This may be a second attempt. */
-  batch_free(run->batch);
-  sqlite3_free(run->counts);
-  memset(run->tally, 0, sizeof run->tally);
-  batch_init(run->batch, run->ledger);
-  run->fill(run->batch, run->argument);
-  /* A later row must not drop a waiter whom an earlier row promoted. Reading promoted nobody. */
-  promoted_settle(&run->ledger->promoted, false);
-  run->ledger->promoted.noting = true;
+  batch_refill(run->batch, run->ledger, run->fill, run->argument);
   page_cache_grow(&run->page_cache, db, (i64)run->batch->count * CACHE_BYTES_A_REQUEST);
 
   Arena order;
@@ -188,7 +165,8 @@ static void read_and_serve(void *argument) {
   draft_write(&run->draft);
   draft_close(&run->draft);
   arena_free(&order);
-  run->counts = counts_as_json(db, run->tally);
+  sqlite3_free(run->counts);
+  run->counts = batch_count(run->batch, db);
 }
 
 char *batch_run(Batch *batch, Ledger *ledger, void (*fill)(Batch *batch, void *argument),

@@ -29,6 +29,7 @@ typedef struct Batch {
   BatchRow *rows;
   int count, size;
   bool has_requests, has_request_ids;
+  bool limited; /* a search for classes ran out of steps */
   Map groups;
   int group_count;
 } Batch;
@@ -47,6 +48,13 @@ PRIVATE void batch_add_answer(Batch *batch, const char *code, const char *studen
 /* A batch takes either kind of row, not both. An enroll() is copied; a request is in the arena. */
 PRIVATE void batch_add_enroll(Batch *batch, const Request *request);
 PRIVATE void batch_add_request(Batch *batch, const Request *request);
+
+/* Under the guard: empties the batch, since this may be a second attempt, and has `fill` add every row. */
+PRIVATE void batch_refill(Batch *batch, Ledger *ledger, void (*fill)(Batch *batch, void *argument),
+                          void *argument);
+
+/* The counts of the outcomes as JSON, which the caller frees. */
+PRIVATE char *batch_count(const Batch *batch, Db *db);
 
 /* batch.c */
 

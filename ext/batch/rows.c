@@ -1,6 +1,8 @@
 /* A batch's rows in memory, and the query that they come from. */
 #include "batch/batch.h"
 
+#include "store/draft.h"
+
 void batch_init(Batch *batch, Ledger *ledger) {
   *batch = (Batch){0};
   arena_init(&batch->arena, &ledger->db, NULL, 0);
@@ -77,6 +79,32 @@ void batch_add_request(Batch *batch, const Request *request) {
   const char *code = request->codes[request->adds ? request->drops : 0];
   *row = (BatchRow){.lop = code, .student = request->student, .request = request};
   batch->has_requests = true;
+}
+
+void batch_refill(Batch *batch, Ledger *ledger, void (*fill)(Batch *batch, void *argument),
+                  void *argument) {
+  /* The query may itself read through the extension, so no draft is open while it runs. */
+  ledger_refresh(ledger);
+  batch_free(batch);
+  batch_init(batch, ledger);
+  fill(batch, argument);
+  /* A later row must not drop a waiter whom an earlier row promoted. Reading promoted nobody. */
+  promoted_settle(&ledger->promoted, false);
+  ledger->promoted.noting = true;
+}
+
+char *batch_count(const Batch *batch, Db *db) {
+  int tally[OUTCOME_COUNT] = {0};
+  for (int i = 0; i < batch->count; i++) tally[batch->rows[i].outcome]++;
+  sqlite3_str *json = sqlite3_str_new(db->handle);
+  sqlite3_str_appendall(json, "{");
+  for (int outcome = OUTCOME_NONE + 1; outcome < OUTCOME_COUNT; outcome++) {
+    if (!tally[outcome]) continue;
+    sqlite3_str_appendf(json, "%s\"%s\":%d", sqlite3_str_length(json) > 1 ? "," : "",
+                        outcome_word((Outcome)outcome), tally[outcome]);
+  }
+  sqlite3_str_appendall(json, batch->limited ? ",\"limited\":true}" : "}");
+  return db_finish_string(db, json);
 }
 
 void batch_free(Batch *batch) {

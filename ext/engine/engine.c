@@ -4,6 +4,7 @@
 #include "engine/plan.h"
 #include "engine/promotion.h"
 #include "engine/settle.h"
+#include "engine/wishes.h"
 
 /* A request being decided. places[] runs parallel to request->codes[]. */
 typedef struct Decision {
@@ -153,7 +154,10 @@ static void decide_wait(const Decision *decision) {
   }
   Verdict verdict = promotion_stage(draft, place);
   conclude_for(decision, OUTCOME_WAITLISTED, place);
-  if (verdict.refusal == OUTCOME_FULL || verdict.refusal == OUTCOME_RESERVED) {
+  if (verdict.refusal == OUTCOME_INCOMPLETE && place->expires_at) {
+    answer->expires_at = place->expires_at;
+  } else if (verdict.refusal == OUTCOME_FULL || verdict.refusal == OUTCOME_RESERVED ||
+             verdict.refusal == OUTCOME_INCOMPLETE) {
     join_queue(decision, place);
     answer->position = place->lop->waiting;
   } else if (verdict.refusal) {
@@ -178,6 +182,10 @@ void engine_decide(Draft *draft, const Request *request, Answer *answer) {
   if (request->verb == VERB_WAIT) draft_require_init(draft, "a waitlist");
   if (request->verb == VERB_OVERRIDE) draft_require_init(draft, "logging an override");
   draft_set_cause(draft, &request->cause);
+  if (request->verb == VERB_COURSES) {
+    wishes_decide(draft, request, answer);
+    return;
+  }
 
   Decision decision = {
       .draft = draft,

@@ -6,6 +6,7 @@
 #include "engine/serve.h"
 #include "engine/settle.h"
 #include "engine/trial.h"
+#include "engine/wishes.h"
 
 typedef struct LockedChange {
   Ledger *ledger;
@@ -17,6 +18,7 @@ bool engine_preview(Ledger *ledger, const Request *request, Answer *answer) {
   Draft draft;
   draft_open(&draft, ledger, request->codes[0], request->student);
   engine_decide(&draft, request, answer);
+  wishes_require_term(draft.db, answer);
   bool writes_nothing = !draft_has_changes(&draft) && !draft.needs_guard;
   draft_close(&draft);
   return writes_nothing;
@@ -43,6 +45,7 @@ void engine_change_holding_lock(Ledger *ledger, const Request *request, Answer *
   Draft draft;
   draft_open(&draft, ledger, request->codes[0], request->student);
   engine_decide(&draft, request, answer);
+  wishes_require_term(draft.db, answer);
   /* A promotion may be rejected, and then the call must be run again. */
   bool starts_over =
       draft.needs_guard || draft.promoted || (ledger->schema.outdated && draft_has_changes(&draft));

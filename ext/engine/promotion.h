@@ -4,7 +4,7 @@
 
 #include "store/place.h"
 
-/* Stages a seat as a waiter gets it, and judges it by every rule but `incomplete`. */
+/* Stages a seat as a waiter gets it, and judges it. `incomplete` means that no linked classes would do. */
 PRIVATE Verdict promotion_stage(Draft *draft, Place *place);
 
 /* Replaces the staged seat with an offer of it. */

@@ -4,7 +4,8 @@
 
 #include "store/draft.h"
 
-/* engine_decide(), unless the request id has been seen. False if it belongs to another call. */
+/* engine_decide(), unless the request id has been seen. False if that belongs to another call, or
+** if a wish needs its term named. */
 PRIVATE bool engine_serve(Draft *draft, const Request *request, Answer *answer);
 PRIVATE void engine_serve_or_fail(Draft *draft, const Request *request, Answer *answer);
 

@@ -5,6 +5,9 @@
 ** Settling a class first ends its expired holds, and then gives each free seat to the first waiter who
 ** may take it. The classes of a pool are settled together, since a seat freed in one may go to another.
 **
+** A waiter may be kept from a free seat by a full class that they must take with it. So a class that
+** is left with a freed seat has the queues of its course walked too.
+**
 ** A promotion can move a student, which frees a seat elsewhere; or change what else they may take.
 ** Classes therefore wait their turn in a list, and a cascade of any length uses no stack. It ends
 ** because each promotion ends a wait.
@@ -12,11 +15,13 @@
 #include "engine/settle.h"
 
 #include "engine/waitlist.h"
+#include "rules/offering.h"
 #include "store/claims.h"
 #include "store/pool.h"
 
 static bool has_nothing_due(const Draft *draft, const Class *lop) {
-  return lop->loaded && !lop->held && !lop->waiting && !(lop->pool && draft->has_claims);
+  bool concerns_others = draft->has_claims && (lop->pool || (lop->freed_seat && lop->section));
+  return lop->loaded && !lop->held && !lop->waiting && !concerns_others;
 }
 
 void settle_later(Draft *draft, Class *lop) {
@@ -32,6 +37,42 @@ void settle_student_later(Draft *draft, const Student *student) {
     if (place->ticket || (place->expires_at && place->expires_at <= draft->now)) {
       settle_later(draft, place->lop);
     }
+  }
+}
+
+static const Offering *offering_of_class(Draft *draft, const Class *lop) {
+  const Course *course = lop->section ? lop->section->course : NULL;
+  return course ? offering_of(draft->catalog, course) : NULL;
+}
+
+void settle_course_later(Draft *draft, Class *lop) {
+  const Offering *offering = lop ? offering_of_class(draft, lop) : NULL;
+  settle_later(draft, lop);
+  for (int i = 0; offering && i < offering->count; i++) {
+    const Section *section = offering->sections[i];
+    settle_later(draft, class_named(draft, section_code(section)));
+    if (section->parent && section->parent->exists)
+      settle_later(draft, class_named(draft, section_code(section->parent)));
+  }
+}
+
+static bool has_seat_for_waiter(const Class *lop) {
+  return lop->waiting > 0 && class_free_seats(lop) > 0;
+}
+
+/* Other classes of the course may have a waiter for a seat freed here, or an expired hold that frees one. */
+static void settle_linked_later(Draft *draft, Class *lop) {
+  bool freed = lop->freed_seat && class_free_seats(lop) > 0, awaited = has_seat_for_waiter(lop);
+  lop->freed_seat = false;
+  const Offering *offering = freed || awaited ? offering_of_class(draft, lop) : NULL;
+  for (int i = 0; offering && offering->linked && i < offering->count; i++) {
+    const Section *section = offering->sections[i];
+    if (section->term != lop->section->term) continue;
+    Class *other = class_find(draft, section_code(section), NULL);
+    if (!other) continue;
+    if (awaited && other->held) settle_expiries(draft, other);
+    if ((awaited && other->freed_seat) || (freed && has_seat_for_waiter(other)))
+      settle_later(draft, other);
   }
 }
 
@@ -53,6 +94,8 @@ static void settle_class(Draft *draft, Class *lop) {
   Class *first = lop->pool ? lop->pool->classes : lop;
   for (Class *each = first; each; each = each->next_in_pool) settle_expiries(draft, each);
   waitlist_promote(draft, first);
+  for (Class *each = first; each && draft->has_claims; each = each->next_in_pool)
+    settle_linked_later(draft, each);
 }
 
 void settle_now(Draft *draft) {

@@ -11,7 +11,7 @@
 **   Their own timetable or rows change. Their claim is then marked, or listed in Class.again, and
 **   they are examined alone. If too many are, the bookmark goes back to the first of them.
 **
-**   Something changes that we cannot watch, such as a block view. The bookmark is not left past a
+**   Something changes that we cannot watch, such as a block view or the seats of a linked class. The bookmark is not left past a
 **   waiter who was refused for such a reason, so the next call examines them again.
 */
 #include "engine/waitlist.h"
@@ -130,8 +130,8 @@ static void pass_over(Draft *draft, const Place *place, Verdict verdict, Vacancy
   bool of_this_vacancy = verdict.refusal == OUTCOME_FULL || verdict.refusal == OUTCOME_RESERVED;
   /* The class they would leave has windows of its own. */
   bool by_other_class = verdict.refusal == OUTCOME_CLOSED && verdict.lop != class_code(lop);
-  if (verdict.refusal == OUTCOME_BLOCKED || by_other_class ||
-      (verdict.refusal == OUTCOME_RESERVED && vacancy != VACANCY_RESERVED)) {
+  if (verdict.refusal == OUTCOME_BLOCKED || verdict.refusal == OUTCOME_INCOMPLETE ||
+      by_other_class || (verdict.refusal == OUTCOME_RESERVED && vacancy != VACANCY_RESERVED)) {
     revisit(lop, place->ticket);
   } else if (of_this_vacancy) {
     i64 passed = larger(bookmark->passed[vacancy], bookmark->passed[VACANCY_OPEN]);

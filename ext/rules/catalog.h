@@ -46,6 +46,7 @@ typedef struct Course {
   i64 credits;
   Requisite *requisites;
   Pattern *patterns;
+  const struct Offering *offering; /* NULL until offering_of() */
 } Course;
 
 typedef struct Pool {

@@ -25,7 +25,7 @@ static const RuleTable meeting_table = {
     .load = load_meeting,
 };
 
-static bool sections_clash(const Section *one, const Section *other) {
+bool sections_clash(const Section *one, const Section *other) {
   if (!(one->days & other->days) || one->term != other->term) return false;
   for (const Meeting *a = one->meetings; a; a = a->next) {
     for (const Meeting *b = other->meetings; b; b = b->next) {

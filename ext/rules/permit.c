@@ -31,6 +31,12 @@ bool permit_waives(Change *change, const Entry *entry, Outcome refusal) {
   return row != NULL;
 }
 
+bool permit_exists(const Catalog *catalog, const char *student) {
+  return catalog_has_rows(catalog, &permit_table) &&
+         db_integer(catalog->db, "SELECT 1 FROM main.enroll_permit WHERE sinh_vien = ?1",
+                    PARAMS(as_text(student)));
+}
+
 const Rule *permit_rule(void) {
   static const Rule rule = {.tables = {&permit_table}};
   return &rule;

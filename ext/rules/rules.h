@@ -28,6 +28,12 @@ PRIVATE const RuleTable *rule_table(int index);
 /* NULL if no rule gives this answer, and so no permit can waive it. */
 PRIVATE const Rule *rule_refusing_with(Outcome refusal);
 
+/* Whether they meet at the same time. A search uses it to skip what the rule would refuse. */
+PRIVATE bool sections_clash(const Section *one, const Section *other);
+
+/* Whether the student has any permit. */
+PRIVATE bool permit_exists(const Catalog *catalog, const char *student);
+
 /* Each is in the file of its name. */
 PRIVATE const Rule *block_rule(void);
 PRIVATE const Rule *window_rule(void);

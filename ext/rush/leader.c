@@ -41,8 +41,11 @@ static void serve_request(Visit *visit, Draft *draft, int slot, const Request *r
   /* A drop could take back a seat that would never have committed. */
   if (request->drops && db_breaks_deferred_key(draft->db)) spoil_round(draft->db);
   engine_serve_or_fail(draft, request, &answer);
+  WireAnswer wire;
+  size_t size = draft->db->rc ? 0 : wire_pack_answer(&answer, &wire);
+  if (!size) db_fail(draft->db, SQLITE_TOOBIG, "the answer does not fit the rush queue");
   /* An error may have cost us the write lock, and with it the right to the slot. */
-  if (!draft->db->rc) queue_write_answer(visit, slot, &answer, sizeof answer);
+  if (!draft->db->rc) queue_write_answer(visit, slot, &wire, size);
 }
 
 static void serve_waiting_requests(Round *round, Draft *draft) {

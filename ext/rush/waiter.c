@@ -51,9 +51,10 @@ static bool failed_as_busy(const Db *db) {
 
 static bool take_answer(RushCall *call) {
   Db *db = &call->ledger->db;
-  bool synced = queue_read_answer(&call->visit, call->answer, sizeof(Answer));
+  WireAnswer wire;
+  bool synced = queue_read_answer(&call->visit, &wire, wire_answer_size(call->request));
   if (!synced || call->leader.own_unsynced) guard_fail_unsynced(db);
-  if (!wire_accept_answer(call->answer)) {
+  if (!wire_unpack_answer(&wire, call->request, call->answer)) {
     db_fail(db, SQLITE_ERROR, "the rush queue is damaged, and the call may have been applied");
   }
   return true;
@@ -103,10 +104,12 @@ static bool lead_round(RushCall *call) {
     return withdraw_if_refused(call);
   }
   /*
-  ** The error may be another caller's, or a waiter's who can be skipped. Running alone will tell.
+  ** The error may be another caller's, a waiter's who can be skipped, or an answer's that is too
+  ** large for its slot. Running alone will tell.
   */
   bool may_be_anothers =
-      call->leader.others || (is_rejection(db->rc) && queue_is_alone(&call->visit));
+      call->leader.others ||
+      ((is_rejection(db->rc) || db->rc == SQLITE_TOOBIG) && queue_is_alone(&call->visit));
   if (alone || !may_be_anothers || db->rc == SQLITE_INTERRUPT) return try_to_withdraw(call);
   db_clear_error(db);
   return false;

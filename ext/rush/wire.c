@@ -1,10 +1,11 @@
 /*
 ** A request is a WireHeader, then texts that each end in NUL: the student, the classes, the request
-** id, the actor and the note. An empty text stands for NULL. An answer is the bytes of its struct.
+** id, the actor and the note, and for wishes their ranks and term. An empty text stands for NULL.
+** An answer is the bytes of its struct, and then its plan.
 */
 #include "rush/wire.h"
 
-_Static_assert(sizeof(Answer) <= QUEUE_ANSWER_MAX, "an answer fits its slot");
+_Static_assert(sizeof(WireAnswer) <= QUEUE_ANSWER_MAX, "an answer fits its slot");
 
 typedef struct WireHeader {
   int32_t verb, drops, adds, seconds;
@@ -32,6 +33,8 @@ size_t wire_pack_request(const Request *request, char bytes[QUEUE_REQUEST_MAX]) 
   fits = fits && pack_text(bytes, &size, request->cause.request_id) &&
          pack_text(bytes, &size, request->cause.actor) &&
          pack_text(bytes, &size, request->cause.note);
+  if (fits && request->verb == VERB_COURSES)
+    fits = pack_text(bytes, &size, request->ranks) && pack_text(bytes, &size, request->term);
   return fits ? size : 0;
 }
 
@@ -68,6 +71,8 @@ static bool header_is_sound(WireHeader header) {
   case VERB_ENROLL:
   case VERB_WAIT:
     return !header.drops && header.adds == 1;
+  case VERB_COURSES:
+    return !header.drops && header.adds > 0;
   case VERB_UNENROLL:
   case VERB_SWAP:
   case VERB_ALL:
@@ -77,6 +82,14 @@ static bool header_is_sound(WireHeader header) {
   default:
     return false;
   }
+}
+
+static bool unpack_wishes(Span *rest, Request *request) {
+  if (!unpack_text(rest, &request->ranks) || !request->ranks) return false;
+  int wishes = 0, codes = 0;
+  for (; request->ranks[codes]; codes++) wishes += request->ranks[codes] != RANK_ALTERNATIVE;
+  return codes == request->adds && wishes <= WISHES_MAX && *request->ranks != RANK_ALTERNATIVE &&
+         unpack_optional_id(rest, &request->term);
 }
 
 bool wire_unpack_request(WireRequest *wire, size_t size) {
@@ -98,10 +111,30 @@ bool wire_unpack_request(WireRequest *wire, size_t size) {
   }
   return sound && unpack_optional_id(&rest, &request->cause.request_id) &&
          unpack_optional_id(&rest, &request->cause.actor) &&
-         unpack_text(&rest, &request->cause.note) && rest.start == rest.end;
+         unpack_text(&rest, &request->cause.note) &&
+         (header.verb != VERB_COURSES || unpack_wishes(&rest, request)) && rest.start == rest.end;
 }
 
-bool wire_accept_answer(Answer *answer) {
+size_t wire_pack_answer(const Answer *answer, WireAnswer *wire) {
+  size_t size = answer->plan ? strlen(answer->plan) + 1 : 0;
+  if (size > sizeof wire->plan) return 0;
+  wire->answer = *answer;
+  wire->answer.plan = NULL;
+  if (size) memcpy(wire->plan, answer->plan, size);
+  return sizeof(Answer) + size;
+}
+
+size_t wire_answer_size(const Request *request) {
+  return request->verb == VERB_COURSES ? sizeof(WireAnswer) : sizeof(Answer);
+}
+
+bool wire_unpack_answer(const WireAnswer *wire, const Request *request, Answer *answer) {
+  *answer = wire->answer;
+  answer->plan = NULL;
+  if (request->verb == VERB_COURSES) {
+    if (!memchr(wire->plan, '\0', sizeof wire->plan)) return false;
+    answer->plan = arena_copy(request->answers, wire->plan);
+  }
   answer->lop[ID_MAX] = answer->with[ID_MAX] = '\0';
   return (unsigned)answer->outcome < OUTCOME_COUNT && answer->outcome != OUTCOME_NONE &&
          answer->outcome != OUTCOME_INVALID;

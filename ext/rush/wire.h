@@ -18,7 +18,18 @@ PRIVATE size_t wire_pack_request(const Request *request, char bytes[QUEUE_REQUES
 /* Fills in the rest from wire->bytes. False if they are not a request. */
 PRIVATE bool wire_unpack_request(WireRequest *wire, size_t size);
 
-/* Makes an answer that has arrived safe to use. False if it is not an answer. */
-PRIVATE bool wire_accept_answer(Answer *answer);
+typedef struct WireAnswer {
+  Answer answer; /* its pointer means nothing */
+  char plan[QUEUE_ANSWER_MAX - sizeof(Answer)];
+} WireAnswer;
+
+/* Returns how many of its bytes are in use, or 0 if the answer does not fit. */
+PRIVATE size_t wire_pack_answer(const Answer *answer, WireAnswer *wire);
+
+/* How many bytes to read for this request's answer. */
+PRIVATE size_t wire_answer_size(const Request *request);
+
+/* False if it is not an answer. */
+PRIVATE bool wire_unpack_answer(const WireAnswer *wire, const Request *request, Answer *answer);
 
 #endif

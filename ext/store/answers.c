@@ -14,9 +14,11 @@ static void append_code(Draft *draft, sqlite3_str *call, const char *code) {
 char *answers_describe_call(Draft *draft, const Request *request) {
   Db *db = draft->db;
   static const char *const names[VERB_COUNT] = {
-      [VERB_ENROLL] = "enroll",    [VERB_UNENROLL] = "unenroll",        [VERB_SWAP] = "enroll_swap",
-      [VERB_ALL] = "enroll_all",   [VERB_CHANGE] = "enroll_change",     [VERB_HOLD] = "enroll_hold",
-      [VERB_WAIT] = "enroll_wait", [VERB_OVERRIDE] = "enroll_override",
+      [VERB_ENROLL] = "enroll",          [VERB_UNENROLL] = "unenroll",
+      [VERB_SWAP] = "enroll_swap",       [VERB_ALL] = "enroll_all",
+      [VERB_CHANGE] = "enroll_change",   [VERB_HOLD] = "enroll_hold",
+      [VERB_WAIT] = "enroll_wait",       [VERB_OVERRIDE] = "enroll_override",
+      [VERB_COURSES] = "enroll_courses",
   };
   sqlite3_str *call = sqlite3_str_new(db->handle);
   sqlite3_str_appendall(call, names[request->verb]);
@@ -25,6 +27,7 @@ char *answers_describe_call(Draft *draft, const Request *request) {
     append_code(draft, call, request->codes[i]);
   }
   if (request->verb == VERB_HOLD) sqlite3_str_appendf(call, " %lld", request->seconds);
+  if (request->ranks) sqlite3_str_appendf(call, " %s %Q", request->ranks, request->term);
   for (int word = 0; request->waived && word < OUTCOME_COUNT; word++) {
     if (request->waived & RULE(word)) sqlite3_str_appendf(call, " %s", outcome_word((Outcome)word));
   }
@@ -34,6 +37,7 @@ char *answers_describe_call(Draft *draft, const Request *request) {
 static void read_answer(Db *db, sqlite3_stmt *row, Answer *answer) {
   answer->outcome = outcome_of_word(db_text(db, row, 1));
   answer->replayed = true;
+  answer->limited = false;
   id_copy(answer->lop, db_text(db, row, 2));
   id_copy(answer->with, db_text(db, row, 3));
   answer->position = sqlite3_column_int64(row, 4);
@@ -49,12 +53,14 @@ void answers_remember(Draft *draft, const Request *request, const char *call,
                       const Answer *answer) {
   static const char sql[] =
       "INSERT INTO main.enroll_request(request_id, at, call, sinh_vien, outcome, lop, other,"
-      " position, ticket, expires_at) VALUES(?1, ?2, ?3, ?4, ?5, ?6, nullif(?7, ''), ?8, ?9, ?10)";
+      " position, ticket, expires_at, plan)"
+      " VALUES(?1, ?2, ?3, ?4, ?5, ?6, nullif(?7, ''), ?8, ?9, ?10, ?11)";
   db_write_exactly(draft->db, 1, "enroll_request", sql,
                    PARAMS(as_text(request->cause.request_id), as_integer(draft->now), as_text(call),
                           as_text(request->student), as_text(outcome_word(answer->outcome)),
                           as_text(answer->lop), as_text(answer->with), as_nonzero(answer->position),
-                          as_nonzero(answer->ticket), as_nonzero(answer->expires_at)));
+                          as_nonzero(answer->ticket), as_nonzero(answer->expires_at),
+                          as_text(answer->plan)));
 }
 
 Recall answers_recall(Draft *draft, const Request *request, const char *call, Answer *answer) {
@@ -62,7 +68,7 @@ Recall answers_recall(Draft *draft, const Request *request, const char *call, An
       "SELECT call = ?2 AND sinh_vien = ?3, outcome, lop, other, position,"
       /* A class that is removed and added again gives out the same tickets to others. */
       "  (SELECT ticket FROM main.enroll_claim c WHERE r.ticket IS NOT NULL"
-      "   AND c.sinh_vien = r.sinh_vien AND c.lop = r.lop AND c.ticket = r.ticket), expires_at"
+      "   AND c.sinh_vien = r.sinh_vien AND c.lop = r.lop AND c.ticket = r.ticket), expires_at, plan"
       " FROM main.enroll_request r WHERE request_id = ?1";
   Db *db = draft->db;
   sqlite3_stmt *row = db_query(
@@ -71,6 +77,7 @@ Recall answers_recall(Draft *draft, const Request *request, const char *call, An
   if (!row) return RECALL_NEW_ID;
   Recall recall = sqlite3_column_int(row, 0) ? RECALL_SAME_CALL : RECALL_OTHER_CALL;
   read_answer(db, row, answer);
+  answer->plan = arena_copy(draft_answers(draft, request), db_text(db, row, 7));
   db_done(db, row);
   return recall;
 }

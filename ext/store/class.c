@@ -121,6 +121,7 @@ static void read_enrolment(Draft *draft, Class *lop, sqlite3_stmt *row, bool fre
   /* Seats that were in dangky before the class was in lop are part of its capacity. */
   if (fresh) lop->capacity += larger(0, (has_drift ? drift : freed) - class_drift(lop));
   lop->con_lai = larger(lop->con_lai, smaller(lop->con_lai + freed, class_room(lop)));
+  lop->freed_seat = lop->con_lai > lop->stored.con_lai;
   if (!draft->schema->outdated) class_touch_row(draft, lop);
 }
 
@@ -204,6 +205,7 @@ void class_adjust(Draft *draft, Class *lop, i64 capacity, i64 enrolled, i64 held
   lop->held += held;
   i64 room = class_room(lop);
   lop->con_lai = larger(0, smaller(lop->con_lai + room - room_before, room));
+  lop->freed_seat |= room > room_before;
   if (lop->pool) pool_adjust(lop->pool, enrolled + held);
   mark_class_changed(draft, lop);
   bool stays_balanced = !lop->stored.drift && !class_drift(lop);

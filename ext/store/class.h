@@ -49,6 +49,7 @@ struct Class {
   i64 revisit;          /* the first waiter of this walk whose refusal may not last, or 0 */
   bool holds_expired;   /* those that were due */
   bool rechecks_loaded; /* likewise */
+  bool freed_seat;      /* since it was last settled */
   bool closing;         /* it is being merged away, so nobody is promoted into it */
   bool unsettled;
   Class *next_unsettled;

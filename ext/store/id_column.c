@@ -1,6 +1,8 @@
 /* Learns from SQLite how a column compares. */
 #include "store/id_column.h"
 
+#include "values/value.h"
+
 static bool type_contains(const char *type, const char *pattern) {
   return type && sqlite3_strlike(pattern, type, 0) == 0;
 }
@@ -59,4 +61,14 @@ void id_column_append_type(sqlite3_str *sql, const IdColumn *column) {
                                       [AFFINITY_INTEGER] = "INT",
                                       [AFFINITY_REAL] = "REAL"};
   sqlite3_str_appendf(sql, "%s COLLATE \"%w\"", types[column->affinity], column->collation);
+}
+
+void id_column_return(sqlite3_context *context, const IdColumn *column, const char *id) {
+  Span digits = {id, id && id_column_is_numeric(column) ? id + strlen(id) : id};
+  i64 number = 0;
+  if (span_read_digits(&digits, &number) && digits.start == digits.end) {
+    sqlite3_result_int64(context, number);
+  } else {
+    sqlite3_result_text(context, id, -1, SQLITE_TRANSIENT);
+  }
 }

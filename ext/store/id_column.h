@@ -30,4 +30,7 @@ PRIVATE void id_column_describe(Db *db, const char *table, const char *name, IdC
 /* Appends a column type that compares the same way. */
 PRIVATE void id_column_append_type(sqlite3_str *sql, const IdColumn *column);
 
+/* Makes the id, which may be NULL, a function's result. A numeric column gives its ids as numbers. */
+PRIVATE void id_column_return(sqlite3_context *context, const IdColumn *column, const char *id);
+
 #endif

@@ -87,6 +87,7 @@ static void migrate_format_1(Db *db) {
       {"enroll_claim", "rejected", "INTEGER"},
       {"enroll_log", "actor", "TEXT"},
       {"enroll_log", "note", "TEXT"},
+      {"enroll_request", "plan", "TEXT"},
   };
   const RuleTable *table;
   for (int i = 0; (table = rule_table(i)); i++) {

@@ -121,7 +121,8 @@ CREATE TABLE IF NOT EXISTS main.enroll_request(
   other      TEXT,
   position   INTEGER,
   ticket     INTEGER,
-  expires_at INTEGER
+  expires_at INTEGER,
+  plan       TEXT
 ) WITHOUT ROWID;
 
 -- The last round that each rush queue committed.

@@ -9,7 +9,7 @@ WRAPS(spelling_read_weeks);
 WRAPS(sql_find_calls);
 WRAPS(segment_queue);
 WRAPS(wire_unpack_request);
-WRAPS(wire_accept_answer);
+WRAPS(wire_unpack_answer);
 
 /* Loses the weeks after the 31st. */
 const char *__wrap_spelling_read_weeks(Span text, i64 *weeks) {
@@ -39,7 +39,7 @@ bool __wrap_wire_unpack_request(WireRequest *wire, size_t size) {
 }
 
 /* Believes any outcome. */
-bool __wrap_wire_accept_answer(Answer *answer) {
-  (void)__real_wire_accept_answer(answer);
+bool __wrap_wire_unpack_answer(const WireAnswer *wire, const Request *request, Answer *answer) {
+  (void)__real_wire_unpack_answer(wire, request, answer);
   return true;
 }

@@ -1,0 +1,171 @@
+/* One draft serves every class, so the student's timetable is read once. */
+#include "engine/options.h"
+
+#include "engine/plan.h"
+#include "engine/search.h"
+#include "engine/settle.h"
+#include "rules/reserve.h"
+#include "store/claims.h"
+#include "store/seat_scan.h"
+
+typedef struct Lister {
+  Draft draft;
+  Student *student;
+  Arena *arena;
+  Option *first, **last;
+  /* Kept from one class to the next while they are of one course. */
+  Search search;
+  Arena menus;
+  const Section *searched;
+} Lister;
+
+static i64 seats_for_student(const Draft *draft, const Class *lop, const Student *student) {
+  i64 open = class_open_seats(lop);
+  if (!lop->reserve_use) return open;
+  const Name *cohort = student->profile->cohort;
+  const i64 *use = lop->reserve_use + 1;
+  i64 unkept =
+      larger(0, class_free_seats(lop) - reserve_kept(lop->section, use, draft->now, NULL).seats);
+  for (const Reserve *reserve = lop->section->reserves; reserve; reserve = reserve->next, use++) {
+    if (reserve->cohort == cohort && draft->now < reserve->until)
+      unkept += larger(0, reserve->seats - *use);
+  }
+  return smaller(open, unkept);
+}
+
+/* Every rule but `incomplete` that refuses the class with its parents. */
+static unsigned own_reasons(Lister *lister, Place *place) {
+  Draft *draft = &lister->draft;
+  Place vacant[PARENTS_MAX];
+  plan_stage(draft, place, SEATED);
+  if (place->offered && place_standing(draft, place) == HOLDING)
+    plan_drop_alternatives(draft, place);
+  const Section *section = place->lop->section;
+  bool lacks_parent = section && section->parent &&
+                      plan_judge(draft, lister->student, RULE(OUTCOME_INCOMPLETE)).refusal;
+  for (int i = 0; lacks_parent && i < PARENTS_MAX && section->parent; i++) {
+    Class *lop = class_find(draft, section_code(section->parent), NULL);
+    bool is_new = lop != NULL;
+    for (int j = 0; j < draft->planned; j++) is_new &= draft->plan[j].place->lop != lop;
+    Place *parent = is_new ? place_or_vacant(draft, lop, lister->student, &vacant[i]) : NULL;
+    if (!parent || parent->seated) break;
+    plan_stage(draft, parent, SEATED);
+    section = lop->section;
+  }
+  unsigned reasons = 0, rules = ALL_RULES & ~RULE(OUTCOME_INCOMPLETE);
+  for (Outcome refusal; (refusal = plan_judge(draft, lister->student, rules & ~reasons).refusal);)
+    reasons |= RULE(refusal);
+  if (!reasons && section_has_links(place->lop->section) &&
+      plan_judge(draft, lister->student, RULE(OUTCOME_INCOMPLETE)).refusal) {
+    reasons = RULE(OUTCOME_INCOMPLETE);
+  }
+  plan_discard(draft);
+  return reasons;
+}
+
+/* Why no choice of linked classes would do, or 0. */
+static unsigned linked_reason(Lister *lister, Class *lop) {
+  Search *search = &lister->search;
+  if (!lister->searched || !sections_share_course(lister->searched, lop->section)) {
+    arena_free(&lister->menus);
+    search_open(search, &lister->draft, lister->student, &lister->menus);
+    lister->searched = lop->section;
+  }
+  search_restore(search, (Timetable){0});
+  search_allow(search, LINK_STEPS);
+  Goal goal = {.choice = menus_class(&search->menus, lop)};
+  if (!goal.choice) return 0;
+  search_want(search, goal);
+  return search_solve(search) ? 0 : RULE(search_explain(search, goal));
+}
+
+static void describe_option(Lister *lister, Class *lop, Option *option) {
+  const Section *section = lop->section;
+  Arena *arena = lister->arena;
+  Place vacant, *place = place_or_vacant(&lister->draft, lop, lister->student, &vacant);
+  unsigned reasons = place->seated ? RULE(OUTCOME_ALREADY_ENROLLED) : own_reasons(lister, place);
+  if (reasons == RULE(OUTCOME_INCOMPLETE)) reasons = linked_reason(lister, lop);
+  *option = (Option){.next = option->next, .lop = arena_copy(arena, class_code(lop)),
+                     .course = arena_copy(arena, section ? section->course_spelling : NULL),
+                     .kind = arena_copy(arena, section ? section->kind_spelling : NULL),
+                     .reasons = reasons,
+                     .remaining = seats_for_student(&lister->draft, lop, lister->student)};
+}
+
+/* A class that the draft keeps is described later, when its linked classes are there too. */
+static void list_class(Lister *lister, Class *lop, bool kept) {
+  Option *option = lop ? ARENA_NEW(lister->arena, Option, 1) : NULL;
+  if (!option) return;
+  if (kept) {
+    option->pending = lop;
+  } else {
+    describe_option(lister, lop, option);
+  }
+  *lister->last = option;
+  lister->last = &option->next;
+}
+
+/* Most classes need no more than the scan has read, and are judged and forgotten. */
+static void list_scanned_class(Lister *lister, SeatScan *scan) {
+  Draft *draft = &lister->draft;
+  const char *code = db_value_text(draft->db, seat_scan_code(scan));
+  const Section *section = draft->has_sections ? catalog_section(draft->catalog, code) : NULL;
+  const Offering *offering =
+      section && section->course ? offering_of(draft->catalog, section->course) : NULL;
+  if (draft->db->rc) return;
+  Class passing, *lop = map_find(&draft->classes, code);
+  i64 free = 0;
+  if ((lop && lop->loaded) || !seat_scan_is_plain(scan, &free) || !free ||
+      (section && section->reserves)) {
+    list_class(lister, class_find(draft, code, NULL), true);
+    return;
+  }
+  if (!lop && offering && offering->linked) lop = class_named(draft, code);
+  if (!lop) *(lop = &passing) = (Class){.node.hh.key = (void *)code, .section = section};
+  lop->con_lai = lop->capacity = free;
+  lop->loaded = true;
+  list_class(lister, lop, lop != &passing);
+}
+
+static void list_every_class(Lister *lister) {
+  Draft *draft = &lister->draft;
+  if (draft->has_claims) claims_visit_due_classes(draft, settle_later);
+  settle_now(draft);
+  SeatScan scan = {.ledger = draft->ledger};
+  for (seat_scan_start(&scan, NULL); scan.row; seat_scan_next(&scan))
+    list_scanned_class(lister, &scan);
+  seat_scan_end(&scan);
+}
+
+static void list_some_classes(Lister *lister, const OptionQuery *query) {
+  Draft *draft = &lister->draft;
+  const Offering *offering = query->lop ? NULL : offering_named(draft->catalog, query->course);
+  if (query->lop) list_class(lister, class_find(draft, query->lop, NULL), true);
+  for (int i = 0; offering && i < offering->count; i++)
+    list_class(lister, class_find(draft, section_code(offering->sections[i]), NULL), true);
+  if (draft->has_claims && lister->first) settle_course_later(draft, lister->first->pending);
+  settle_now(draft);
+}
+
+const Option *options_list(Ledger *ledger, const OptionQuery *query, Arena *arena) {
+  Lister lister = {.arena = arena, .last = &lister.first};
+  Draft *draft = &lister.draft;
+  arena_init(&lister.menus, &ledger->db, NULL, 0);
+  draft_open(draft, ledger, NULL, NULL);
+  lister.student = student_find(draft, query->student);
+  if (lister.student) {
+    student_load_timetable(draft, lister.student);
+    settle_student_later(draft, lister.student);
+    if (query->lop || query->course) {
+      list_some_classes(&lister, query);
+    } else {
+      list_every_class(&lister);
+    }
+  }
+  for (Option *option = lister.first; option && !ledger->db.rc; option = option->next) {
+    if (option->pending) describe_option(&lister, option->pending, option);
+  }
+  arena_free(&lister.menus);
+  draft_close(draft);
+  return ledger->db.rc ? NULL : lister.first;
+}
