@@ -166,7 +166,7 @@ static bool has_choice(const Timetable *timetable) {
 /* Of the classes that would do, prefers those that leave time for the student's wishes of later rounds. */
 static void choose_with_foresight(Search *search, const Entrant *entrant) {
   Timetable now = search->best;
-  if (!has_choice(&now)) return;
+  if (!has_choice(&now) || search->steps_left < SEARCH_STEPS * 3 / 4) return;
   bool limited = search->limited;
   i64 steps_left = search->steps_left;
   search_allow(search, LINK_STEPS);
@@ -178,7 +178,7 @@ static void choose_with_foresight(Search *search, const Entrant *entrant) {
   search_polish(search);
   if (search->best.goals > now.goals) search_narrow(search, now);
   search->limited = limited;
-  search->steps_left = steps_left;
+  search->steps_left += steps_left - LINK_STEPS;
 }
 
 /* Plans every wish that has a code: all of them if `moving`, or else those that are not yet met. */

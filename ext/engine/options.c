@@ -33,32 +33,41 @@ static i64 seats_for_student(const Draft *draft, const Class *lop, const Student
   return smaller(open, unkept);
 }
 
-/* Every rule but `incomplete` that refuses the class with its parents. */
+static bool is_staged(const Draft *draft, const Class *lop) {
+  for (int i = 0; i < draft->planned; i++) {
+    if (draft->plan[i].place->lop == lop) return true;
+  }
+  return false;
+}
+
+static void stage_parents(Lister *lister, const Section *section, Place vacant[PARENTS_MAX]) {
+  Draft *draft = &lister->draft;
+  for (int i = 0; i < PARENTS_MAX && section->parent; i++) {
+    Class *lop = class_find(draft, section_code(section->parent), NULL);
+    if (!lop || is_staged(draft, lop)) return;
+    Place *parent = place_or_vacant(draft, lop, lister->student, &vacant[i]);
+    if (parent->seated) return;
+    plan_stage(draft, parent, SEATED);
+    section = lop->section;
+  }
+}
+
+/* Every rule that refuses the class with its parents. `incomplete` is only given alone. */
 static unsigned own_reasons(Lister *lister, Place *place) {
   Draft *draft = &lister->draft;
+  const Section *section = place->lop->section;
   Place vacant[PARENTS_MAX];
   plan_stage(draft, place, SEATED);
   if (place->offered && place_standing(draft, place) == HOLDING)
     plan_drop_alternatives(draft, place);
-  const Section *section = place->lop->section;
-  bool lacks_parent = section && section->parent &&
-                      plan_judge(draft, lister->student, RULE(OUTCOME_INCOMPLETE)).refusal;
-  for (int i = 0; lacks_parent && i < PARENTS_MAX && section->parent; i++) {
-    Class *lop = class_find(draft, section_code(section->parent), NULL);
-    bool is_new = lop != NULL;
-    for (int j = 0; j < draft->planned; j++) is_new &= draft->plan[j].place->lop != lop;
-    Place *parent = is_new ? place_or_vacant(draft, lop, lister->student, &vacant[i]) : NULL;
-    if (!parent || parent->seated) break;
-    plan_stage(draft, parent, SEATED);
-    section = lop->section;
-  }
-  unsigned reasons = 0, rules = ALL_RULES & ~RULE(OUTCOME_INCOMPLETE);
-  for (Outcome refusal; (refusal = plan_judge(draft, lister->student, rules & ~reasons).refusal);)
-    reasons |= RULE(refusal);
-  if (!reasons && section_has_links(place->lop->section) &&
+  if (section && section->parent &&
       plan_judge(draft, lister->student, RULE(OUTCOME_INCOMPLETE)).refusal) {
-    reasons = RULE(OUTCOME_INCOMPLETE);
+    stage_parents(lister, section, vacant);
   }
+  unsigned reasons =
+      plan_list_refusals(draft, lister->student, ALL_RULES & ~RULE(OUTCOME_INCOMPLETE));
+  if (!reasons && section_has_links(section))
+    reasons = plan_list_refusals(draft, lister->student, RULE(OUTCOME_INCOMPLETE));
   plan_discard(draft);
   return reasons;
 }

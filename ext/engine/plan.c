@@ -84,19 +84,40 @@ static Change describe_change(Draft *draft, Student *student) {
   };
 }
 
-Verdict plan_judge_waiving(Draft *draft, Student *student, unsigned rules, unsigned waived) {
-  Ledger *ledger = draft->ledger;
+static Change describe_for_rules(Draft *draft, Student *student, unsigned rules) {
   BlockView *views = rules & RULE(OUTCOME_BLOCKED) ? draft->schema->block_views : NULL;
   if (views) show_changes_to_views(draft);
   Change change = describe_change(draft, student);
   change.views = views;
-  change.waived = waived;
+  return change;
+}
+
+static Verdict judge_change(Draft *draft, Change *change, unsigned rules) {
+  Ledger *ledger = draft->ledger;
   const Change *outer = ledger->judging;
-  ledger->judging = &change;
-  Verdict verdict = rules_judge(&change, rules);
+  ledger->judging = change;
+  Verdict verdict = rules_judge(change, rules);
   ledger->judging = outer;
-  draft->permits = change.permits;
+  draft->permits = change->permits;
   return verdict;
+}
+
+Verdict plan_judge_waiving(Draft *draft, Student *student, unsigned rules, unsigned waived) {
+  Change change = describe_for_rules(draft, student, rules);
+  change.waived = waived;
+  return judge_change(draft, &change, rules);
+}
+
+/* After each objection it goes on from the next rule. */
+unsigned plan_list_refusals(Draft *draft, Student *student, unsigned rules) {
+  Change change = describe_for_rules(draft, student, rules);
+  unsigned refusals = 0;
+  int next = 0;
+  for (Outcome refusal; (refusal = judge_change(draft, &change, rules).refusal);) {
+    refusals |= RULE(refusal);
+    while (rules & RULE(refusal)) rules &= ~RULE(rule_at(next++)->refusal);
+  }
+  return refusals;
 }
 
 Verdict plan_judge(Draft *draft, Student *student, unsigned rules) {

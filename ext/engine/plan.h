@@ -13,6 +13,9 @@ PRIVATE void plan_drop_alternatives(Draft *draft, const Place *place);
 PRIVATE Verdict plan_judge(Draft *draft, Student *student, unsigned rules);
 PRIVATE Verdict plan_judge_waiving(Draft *draft, Student *student, unsigned rules, unsigned waived);
 
+/* RULE() of every one of these rules that objects. */
+PRIVATE unsigned plan_list_refusals(Draft *draft, Student *student, unsigned rules);
+
 /* When a hold on what is staged ends: after `seconds`, or once it could no longer be confirmed. */
 PRIVATE i64 plan_hold_until(Draft *draft, Student *student, i64 seconds);
 PRIVATE void plan_discard(Draft *draft);

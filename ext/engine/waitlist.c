@@ -179,7 +179,7 @@ static bool pass_over_lightly(Draft *draft, Class *lop, const char *id, Vacancy 
   if (student) student_load_timetable(draft, student);
   Place *place = place_find(draft, lop, student);
   bool needs_no_write =
-      place && place->ticket && !place->seated && place->recheck_at == first_expiry(draft, student);
+      student && place && place->ticket && !place->seated && place->recheck_at == first_expiry(draft, student);
   Verdict verdict = needs_no_write ? promotion_stage(draft, place) : (Verdict){0};
   if (verdict.refusal) pass_over(draft, place, verdict, vacancy);
   plan_discard(draft);
