@@ -107,17 +107,36 @@ static void add_wish_of_query(Batch *batch, Ledger *ledger, sqlite3_value *stude
   arena_free(&arguments.arena);
 }
 
+static int read_tier(Db *db, sqlite3_value *value, int previous) {
+  i64 tier = 0;
+  Shown shown;
+  const char *problem = value_read_count(db, value, &tier);
+  if (!problem && tier < previous)
+    problem = "comes after a higher one; begin the ORDER BY with tier";
+  if (problem) db_fail(db, SQLITE_ERROR, "tier %s %s", value_show(db, value, &shown), problem);
+  return (int)tier;
+}
+
 static void read_wishes_of_query(Batch *batch, void *argument) {
   const BatchQuery *query = argument;
   Db *db = &query->ledger->db;
   sqlite3_stmt *row = batch_prepare_query(db, query->sql);
-  if (sqlite3_column_count(row) != 2) {
-    db_fail(db, SQLITE_ERROR, "select_sql must return 2 columns (sinh_vien, wish), not %d",
-            sqlite3_column_count(row));
+  int width = sqlite3_column_count(row), tier = 0;
+  const char *third = width == 3 ? sqlite3_column_name(row, 2) : "";
+  if (!third) db_fail_memory(db);
+  bool has_tiers = third && sqlite3_stricmp(third, "tier") == 0;
+  if (width != 2 && !has_tiers) {
+    db_fail(
+        db, SQLITE_ERROR,
+        "select_sql must return 2 columns (sinh_vien, wish), not %d; a third must be named tier",
+        width);
   }
-  while (db_step(db, row))
+  while (db_step(db, row)) {
+    if (has_tiers) tier = read_tier(db, sqlite3_column_value(row, 2), tier);
     add_wish_of_query(batch, query->ledger, sqlite3_column_value(row, 0),
                       sqlite3_column_value(row, 1));
+    if (!db->rc) batch->rows[batch->count - 1].group = tier;
+  }
   sqlite3_finalize(row);
 }
 

@@ -312,24 +312,32 @@ static bool is_in_the_way(Draft *draft, const Entrant *entrant) {
 }
 
 /* Students chose without knowing who would come after them. Now those who can leave a full class do. */
-static void make_room(Allocation *allocation) {
+static void make_room(Allocation *allocation, Entrant *first, const Entrant *end) {
   Draft *draft = &allocation->draft;
-  for (Entrant *entrant = map_first(&allocation->entrants); entrant && !draft->db->rc;
-       entrant = map_next(entrant)) {
+  for (Entrant *entrant = first; entrant != end && !draft->db->rc; entrant = map_next(entrant)) {
     if (is_in_the_way(draft, entrant)) move_entrant(allocation, entrant, NULL);
   }
 }
 
-static void play_rounds(Allocation *allocation) {
+static int tier_of(const Entrant *entrant) {
+  return entrant->asks->row->group;
+}
+
+/* Plays the tier that begins with this student, and returns the first of the next. */
+static Entrant *play_rounds(Allocation *allocation, Entrant *first) {
   Db *db = allocation->draft.db;
+  Entrant *last = first;
+  while (map_next(last) && tier_of(map_next(last)) == tier_of(first)) last = map_next(last);
   for (bool gave = true, forward = true; gave; forward = !forward) {
+    const Entrant *end = forward ? map_next(last) : first->previous;
     gave = false;
-    make_room(allocation);
-    for (Entrant *entrant = forward ? map_first(&allocation->entrants) : allocation->last;
-         entrant && !db->rc; entrant = forward ? map_next(entrant) : entrant->previous) {
+    make_room(allocation, first, map_next(last));
+    for (Entrant *entrant = forward ? first : last; entrant != end && !db->rc;
+         entrant = forward ? map_next(entrant) : entrant->previous) {
       gave |= take_turn_in_draft(allocation, entrant);
     }
   }
+  return map_next(last);
 }
 
 static void read_and_allocate(void *argument) {
@@ -345,7 +353,8 @@ static void read_and_allocate(void *argument) {
   }
   /* Those who already wait come first, and nobody is promoted between turns. */
   settle_now(draft);
-  play_rounds(allocation);
+  for (Entrant *first = map_first(&allocation->entrants); first && !draft->db->rc;)
+    first = play_rounds(allocation, first);
   for (Entrant *entrant = map_first(&allocation->entrants); entrant && !draft->db->rc;
        entrant = map_next(entrant)) {
     confirm_given(draft, entrant);

@@ -5,8 +5,8 @@
 #include "batch/batch.h"
 
 /*
-** As batch_run(), for rows that are each one wish of VERB_COURSES. They are all read first, and
-** BatchRow.lop stays as `fill` left it.
+** As batch_run(), for rows that are each one wish of VERB_COURSES. BatchRow.lop stays as `fill` left
+** it. BatchRow.group is the tier: the students of each have a whole draft before those of the next.
 */
 PRIVATE char *allocation_run(Batch *batch, Ledger *ledger,
                              void (*fill)(Batch *batch, void *argument), void *argument);
