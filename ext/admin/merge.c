@@ -19,11 +19,19 @@ static Verdict move_student(Draft *draft, Place *from, Place *to) {
   Grant grant = {from->seated ? EVENT_ENROLLED : EVENT_HELD, from->expires_at, from->offered};
   Standing standing = place_standing(draft, from);
   unsigned rules = ALL_RULES & ~RULE(OUTCOME_CLOSED);
-  /* An offer stands beside the seat that it is to replace. */
-  if (from->offered) rules &= ~(RULE(OUTCOME_SAME_COURSE) | RULE(OUTCOME_TIME_CLASH));
+  bool gains = place_standing(draft, to) < standing;
+  /* An offer is judged as the move that it offers, and then stands beside the seat to be left. */
+  bool is_offer = gains && standing != SEATED && from->offered;
   plan_stage(draft, from, ABSENT);
-  if (place_standing(draft, to) < standing) plan_stage(draft, to, standing);
-  Verdict verdict = plan_judge(draft, from->student, rules);
+  if (is_offer) plan_drop_alternatives(draft, to);
+  if (gains) plan_stage(draft, to, is_offer ? SEATED : standing);
+  Verdict verdict =
+      plan_judge(draft, from->student, is_offer ? rules & ~RULE(OUTCOME_INCOMPLETE) : rules);
+  if (is_offer) {
+    plan_discard(draft);
+    plan_stage(draft, from, ABSENT);
+    plan_stage(draft, to, standing);
+  }
   to->carried = true;
   if (!verdict.refusal) plan_apply(draft, from->student, grant);
   plan_discard(draft);

@@ -26,8 +26,9 @@ typedef struct Watcher {
 
 enum { NOTE_KEY_SIZE = 2 * ID_SIZE + 8 };
 
-static const char *note_key(const Promoted *promoted, const Place *place, char key[NOTE_KEY_SIZE]) {
-  const char *code = class_code(place->lop), *student = student_id(place->student);
+static const char *note_key(const Promoted *promoted, const Place *place, const char *student,
+                            char key[NOTE_KEY_SIZE]) {
+  const char *code = class_code(place->lop);
   sqlite3_snprintf(NOTE_KEY_SIZE, key, "%d %s%s", (int)strlen(code), code, student);
   if (!promoted->schema->student_id.ignores_case) return key;
   for (char *at = key + strlen(key) - strlen(student); *at; at++) {
@@ -83,7 +84,8 @@ void promoted_note(Promoted *promoted, Db *db, const Place *place) {
   promoted->arena.db = db;
   promoted->notes.arena = &promoted->arena;
   if (!promoted->watching) watch_running(promoted, db);
-  Note *note = map_intern(&promoted->notes, note_key(promoted, place, key), sizeof *note);
+  Note *note =
+      map_intern(&promoted->notes, note_key(promoted, place, place->spelling, key), sizeof *note);
   /* A request is decided twice when a first look finds that it needs the lock. */
   if (!note || note->number > promoted->kept) return;
   note->number = ++promoted->made;
@@ -94,9 +96,22 @@ void promoted_note(Promoted *promoted, Db *db, const Place *place) {
 bool promoted_has(const Promoted *promoted, const Place *place) {
   char key[NOTE_KEY_SIZE];
   if (!promoted->noting || promoted->kept == promoted->forgotten) return false;
+  /* The note has the id as the queue spelled it, and so has the seat. */
+  char student[ID_SIZE];
+  id_copy(student, place->spelling);
+  if (place->seated && !student_id_is_plain(promoted->schema, student)) {
+    Db *db = promoted->schema->db;
+    sqlite3_stmt *row = db_query(
+        db,
+        "SELECT {enrollment_student} FROM main.{enrollments}"
+        " WHERE {enrollment_class} = ?1 COLLATE {class_collation} AND {enrollment_student} = ?2",
+        PARAMS(as_text(class_code(place->lop)), as_text(student)));
+    if (row) id_copy(student, db_text(db, row, 0));
+    db_done(db, row);
+  }
   /* One who has no seat or offer after all was promoted in a transaction that was rolled back. */
   return (place->seated || place->offered) &&
-         is_in_force(promoted, map_find(&promoted->notes, note_key(promoted, place, key)));
+         is_in_force(promoted, map_find(&promoted->notes, note_key(promoted, place, student, key)));
 }
 
 void promoted_settle(Promoted *promoted, bool happened) {

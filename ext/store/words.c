@@ -16,9 +16,15 @@ static const char *type_like(Schema *schema, const IdColumn *column) {
 /* A column with no type keeps 7 apart from '7'. Only numeric ids take '07' for that number too. */
 static const char *or_as_number(Schema *schema, const char *column, int parameter,
                                 const IdColumn *id) {
-  const char *test = id_column_is_numeric(id) ? "CAST(+?%d AS NUMERIC)" : "(+?%d + 0) || ''";
-  return arena_printf(&schema->arena, "OR %s = CASE +?%d WHEN %s THEN +?%d + 0 END", column,
-                      parameter, arena_printf(&schema->arena, test, parameter), parameter);
+  const char *number =
+      "OR %s = CASE +?%d WHEN CAST(+?%d AS NUMERIC) THEN CAST(+?%d AS NUMERIC) END%s";
+  int n = parameter;
+  if (id_column_is_numeric(id))
+    return arena_printf(&schema->arena, "%s %s",
+                        arena_printf(&schema->arena, number, column, n, n, n, ""),
+                        arena_printf(&schema->arena, number, column, n, n, n, " || ''"));
+  return arena_printf(&schema->arena, "OR %s = CASE +?%d WHEN (+?%d + 0) || '' THEN +?%d + 0 END",
+                      column, n, n, n);
 }
 
 /* Equal bytes are equal in any collation, so the view's own may be used to find them by index. */
