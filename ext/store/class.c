@@ -42,7 +42,9 @@ sqlite3_stmt *class_lookup(Ledger *ledger, const char *code, const char *student
   static const char base[] = LOOKUP_BASE_COLUMNS LOOKUP_BASE_TABLES;
   static const char tallied[] = LOOKUP_LEDGER_COLUMNS LOOKUP_LEDGER_TABLES;
   static const char with_settings[] = LOOKUP_LEDGER_COLUMNS
-      ", s.format, s.stamp, s.offer_seconds, s.rush, s.sync, EXISTS(SELECT 1 FROM main.enroll_claim)" LOOKUP_LEDGER_TABLES
+      ", s.format, s.stamp, s.offer_seconds, s.rush, s.sync, "
+      " CASE WHEN EXISTS(SELECT 1 FROM main.enroll_claim)"
+      "  THEN EXISTS(SELECT 1 FROM main.enroll_claim WHERE sinh_vien = ?2) END" LOOKUP_LEDGER_TABLES
       " LEFT JOIN {state} s ON s.id = 1";
   const Param *params = PARAMS(as_text(code), as_text(student));
   return opening ? schema_open(&ledger->schema, base, with_settings, params)

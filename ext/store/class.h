@@ -83,7 +83,7 @@ enum {
   LOOKUP_OFFER_SECONDS,
   LOOKUP_RUSH,
   LOOKUP_SYNC,
-  LOOKUP_HAS_CLAIMS
+  LOOKUP_HAS_CLAIMS /* whether the student holds or waits; NULL if nobody does */
 };
 
 /* The loaded class, or NULL. Naming the student, who may be NULL, saves a query later. */

@@ -20,7 +20,7 @@ static void read_settings(Draft *draft, sqlite3_stmt *row) {
   if (sqlite3_txn_state(db->handle, "main") == SQLITE_TXN_WRITE) host_require_triggers(db);
   draft->stamp = sqlite3_column_int64(row, LOOKUP_STAMP);
   draft->offer_seconds = smaller(sqlite3_column_int64(row, LOOKUP_OFFER_SECONDS), COUNT_MAX);
-  draft->has_claims = sqlite3_column_int(row, LOOKUP_HAS_CLAIMS);
+  draft->has_claims = sqlite3_column_type(row, LOOKUP_HAS_CLAIMS) != SQLITE_NULL;
   draft->ledger->rush_setting = sqlite3_column_int(row, LOOKUP_RUSH);
   Catalog *catalog = choose_catalog(draft);
   if (db->rc) return;
@@ -61,7 +61,10 @@ static void open_at(Draft *draft, Ledger *ledger, const char *code, const char *
     draft->now = now >= 0 ? now : ledger_now(ledger);
     read_settings(draft, draft->snapshot);
   }
-  if (code) class_from_lookup(draft, draft->snapshot, student_find(draft, student));
+  if (!code) return;
+  bool has_claims = draft->has_claims && sqlite3_column_int(draft->snapshot, LOOKUP_HAS_CLAIMS);
+  class_from_lookup(draft, draft->snapshot,
+                    has_claims ? student_find(draft, student) : student_add(draft, student));
 }
 
 void draft_open(Draft *draft, Ledger *ledger, const char *code, const char *student) {

@@ -78,6 +78,7 @@ static void migrate_format_1(Db *db) {
   } added[] = {
       {"enroll_state", "min_credits", "NUMERIC"},
       {"enroll_state", "sync", "INTEGER NOT NULL DEFAULT 1"},
+      {"enroll_state", "seating", "INTEGER NOT NULL DEFAULT 0"},
       {"enroll_class", "drift", "INTEGER"},
       {"enroll_class", "freed", "INTEGER DEFAULT 0"},
       {"enroll_class", "fresh", "INTEGER NOT NULL DEFAULT 0"},

@@ -8,8 +8,8 @@
 
 #include <stdlib.h>
 
-/* From here on, putting the seats in order saves more than it costs. */
-enum { MANY_SEATS = 8 };
+/* From here on, putting the seats in order and in one statement saves more than it costs. */
+enum { MANY_SEATS = 16 };
 
 typedef struct Writing {
   Draft *draft;
@@ -71,15 +71,13 @@ static void insert_seats_together(const Writing *writing, int count) {
     *cell++ = place->spelling;
   }
   if (!draft->schema->extra_columns) qsort(seats, (size_t)count, 2 * sizeof *seats, compare_seats);
-  if (writing->silent) {
-    /* A statement for each, because each insert changes last_insert_rowid(). */
-    for (const char **seat = seats; seat < cell && !writing->db->rc; seat += 2)
-      insert_seat(writing, seat[0], seat[1]);
-  } else {
-    feed_write(writing->db, schema_name(draft->schema, ROLE_ENROLLMENTS),
-               INSERT_SEATS " SELECT enroll_1, enroll_2 FROM main.enroll_feed",
-               (Feed){seats, 2, count}, NULL);
-  }
+  static const char flag_sql[] = "UPDATE main.enroll_state SET seating = ?1";
+  /* OWN_WRITE would last for one row, because each insert changes last_insert_rowid(). */
+  if (writing->silent) db_write(writing->db, flag_sql, PARAMS(as_integer(1)));
+  feed_write(writing->db, schema_name(draft->schema, ROLE_ENROLLMENTS),
+             INSERT_SEATS " SELECT enroll_1, enroll_2 FROM main.enroll_feed",
+             (Feed){seats, 2, count}, NULL);
+  if (writing->silent) db_write(writing->db, flag_sql, PARAMS(as_integer(0)));
 }
 
 static void insert_seats(const Writing *writing, int count) {

@@ -13,7 +13,8 @@ CREATE TABLE IF NOT EXISTS main.enroll_state(
   max_credits   NUMERIC,
   rush          INTEGER NOT NULL DEFAULT 0,
   min_credits   NUMERIC,
-  sync          INTEGER NOT NULL DEFAULT 1
+  sync          INTEGER NOT NULL DEFAULT 1,
+  seating       INTEGER NOT NULL DEFAULT 0 -- 1 only within a call, while it inserts many seats
 );
 
 -- Capacities, and the tallies that spare a call from counting a roster or walking a queue.
@@ -140,7 +141,7 @@ CREATE INDEX IF NOT EXISTS main.enroll_timetable
 
 -- BEFORE, to see a row that REPLACE will remove with no delete trigger.
 CREATE TRIGGER IF NOT EXISTS main.enroll_seat_added BEFORE INSERT ON {enrollments}
-WHEN {by_hand} BEGIN
+WHEN {by_hand} AND (SELECT seating FROM enroll_state) IS NOT 1 BEGIN
   UPDATE enroll_class SET enrolled = NULL, reserve_use = NULL,
       drift = CASE WHEN NOT EXISTS(SELECT 1 FROM {enrollments} AS seat
         WHERE seat.{enrollment_class} = new.{enrollment_class} COLLATE {class_collation}

@@ -22,6 +22,7 @@ typedef struct Shape {
 static const Shape shapes[] = {
     {"on the two tables", "", BATCH("lop, sv")},
     {"for one class", "", BATCH("''L1'', sv")},
+    {"with the ledger", "SELECT enroll_init()", BATCH("lop, sv")},
     {"with the ledger, rules and request ids",
      "SELECT enroll_init(), enroll_config('max_credits', 20);"
      "INSERT INTO enroll_section SELECT ma, ma, NULL, NULL, NULL FROM lop;"
@@ -37,7 +38,7 @@ static sqlite3 *open_requests(const char *setup) {
   remove(path);
   sqlite3 *handle = open_database(path, CREATE_OR_OPEN, library);
   must_format(handle,
-              "PRAGMA synchronous = OFF;"
+              "PRAGMA synchronous = OFF; PRAGMA cache_size = 321;"
               "CREATE TABLE lop(ma TEXT PRIMARY KEY, con_lai INTEGER NOT NULL CHECK(con_lai >= 0));"
               "CREATE TABLE dangky(lop TEXT, sinh_vien TEXT, PRIMARY KEY(lop, sinh_vien));"
               "INSERT INTO lop SELECT 'L' || n, %d FROM " NUMBERS ";"
@@ -53,7 +54,8 @@ static bool stops_at(sqlite3 *handle, const char *batch, long step) {
     printf("# interrupted at step %ld of %ld: %s\n", step, cost.steps, cost.reply.text);
     return false;
   }
-  return sqlite3_get_autocommit(handle) && answers(handle, NOTHING_WRITTEN, "0 0");
+  return sqlite3_get_autocommit(handle) && answers(handle, NOTHING_WRITTEN, "0 0") &&
+         answers(handle, "PRAGMA cache_size", "321");
 }
 
 static void test_shape(const Shape *shape) {
@@ -64,6 +66,8 @@ static void test_shape(const Shape *shape) {
   if (strcmp(whole.reply.text, all_seated) != 0) bail_out("the batch gave %s", whole.reply.text);
   tap_report(whole.memory < BYTES_A_REQUEST * REQUESTS, "a batch %s takes %ld bytes a request",
              shape->name, whole.memory / REQUESTS);
+  tap_report(answers(handle, "PRAGMA cache_size", "321"), "a batch %s gives back the cache size",
+             shape->name);
   must_close(handle);
 
   handle = open_requests(shape->setup);
