@@ -26,9 +26,9 @@ static void initialise(void *argument) {
   const Initialising *init = argument;
   Db *db = init->schema->db;
   host_require_triggers(db);
+  install_tables(init->schema, init->names_json);
   refuse_hiding_table(db, HIDING_TABLES("main"));
   if (db_has_temp(db)) refuse_hiding_table(db, HIDING_TABLES("temp"));
-  install_tables(init->schema, init->names_json);
   install_ledger(init->schema);
 }
 

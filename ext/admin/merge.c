@@ -6,6 +6,7 @@
 #include "engine/plan.h"
 #include "engine/settle.h"
 #include "store/claims.h"
+#include "store/class_rows.h"
 
 typedef struct Merge {
   const char *old_code, *new_code;
@@ -16,7 +17,8 @@ typedef struct Merge {
 
 /* A hold stays a hold, with the time that it had left. */
 static Verdict move_student(Draft *draft, Place *from, Place *to) {
-  Grant grant = {from->seated ? EVENT_ENROLLED : EVENT_HELD, from->expires_at, from->offered};
+  Grant grant = {from->seated ? EVENT_ENROLLED : EVENT_HELD, from->expires_at, from->offered,
+                 .keeps_waits = true};
   Standing standing = place_standing(draft, from);
   unsigned rules = ALL_RULES & ~RULE(OUTCOME_CLOSED);
   bool gains = place_standing(draft, to) < standing;
@@ -35,6 +37,7 @@ static Verdict move_student(Draft *draft, Place *from, Place *to) {
   to->carried = true;
   if (!verdict.refusal) plan_apply(draft, from->student, grant);
   plan_discard(draft);
+  if (!verdict.refusal && gains && standing == SEATED) class_rows_move_seat(draft, from, to);
   return verdict;
 }
 

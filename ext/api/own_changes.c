@@ -129,6 +129,27 @@ static bool may_count_new_rows(const Site *site) {
                             site->argv[signature_student_at(site->signature)]);
 }
 
+/*
+** A subquery that is run again for each row, or an outer join, finds what earlier calls have removed
+** to be gone: each student in turn becomes the first of the roster. A loop over the classes is let
+** through, since it comes to each class once.
+*/
+static bool may_see_its_removals(const Site *site) {
+  const Program *program = site->program;
+  for (int end = 0; end < program->count - 1; end++) {
+    if (!program_loop_feeds(program, end, site->call) || listing_at(site, end) == LISTS_CLASSES)
+      continue;
+    for (int at = program->ops[end].p2; at < end; at++) {
+      const Op *op = &program->ops[at];
+      bool reads_again = op_is(op, " NullRow ") ||
+                         (op_is(op, " OpenRead ") && (at < site->call || at > site->output));
+      if (reads_again && reads_seats(site, at) && !program_runs_once_without(program, at, end))
+        return true;
+    }
+  }
+  return false;
+}
+
 const char *own_changes_flaw(const Site *site) {
   if (site->limited && !only_adds(site) && may_pass_its_limit(site)) {
     return "LIMIT would not count the rows that earlier calls remove, and so let in others";
@@ -137,6 +158,9 @@ const char *own_changes_flaw(const Site *site) {
     return "the query could come upon the seats that it adds, and act on them";
   if (site->limited && may_count_new_rows(site)) {
     return "LIMIT could count the seats that the statement gives out";
+  }
+  if (!only_adds(site) && may_see_its_removals(site)) {
+    return "a subquery or outer join would see what earlier calls have removed, and select other rows";
   }
   if (!may_lose_its_row(site)) return NULL;
   return "the query would read a row again after the call has removed it, in a later column or a join";

@@ -1,6 +1,7 @@
 /* enroll_check(): audits the seats from one snapshot. Each probe passes over its tables once. */
 #include "audit/check.h"
 
+#include "audit/block_views.h"
 #include "audit/cycles.h"
 #include "audit/rule_rows.h"
 #include "audit/timetables.h"
@@ -119,18 +120,6 @@ static void audit_rejected_waiters(Findings *findings, const Schema *schema) {
                  table ? "is not in "
                        : "a constraint or trigger refused them a seat, as enroll_log says",
                  table, code, student);
-  }
-}
-
-static void audit_block_views(Findings *findings, const Schema *schema) {
-  Db *db = findings->db;
-  for (const BlockView *view = schema->block_views; view && !db->rc; view = view->next) {
-    sqlite3_finalize(
-        db_prepare(db, "SELECT v.sinh_vien, v.lop, v.action, v.reason FROM %s v", view->sql));
-    if (db->rc != SQLITE_ERROR) continue;
-    char *cause = db_take_error(db);
-    findings_add(findings, "bad rule", "the view %s fails: %s", view->name, cause);
-    sqlite3_free(cause);
   }
 }
 

@@ -128,9 +128,11 @@ static void audit_cell(Known *known, Map *said, const Cell *cell) {
     findings_add(findings, "unknown cohort", "%s for class %Q names %Q, which no student is in",
                  table, cell->subject, text);
   } else if (type == FIELD_COURSE && is_subject && !is_known(&known->offered, text, NULL)) {
-    /* The credits of a course that is no longer taught may stand beside the requisites that name it. */
-    bool only_describes = cell->table->unique && is_known(&known->needed, text, NULL);
-    if (only_describes || !is_news(known, said, cell)) return;
+    /* A course that is not taught this term is no misspelling if a table of another kind knows it too. */
+    bool has_credits = cell->table->unique;
+    if (is_known(has_credits ? &known->needed : &known->recorded, text, NULL) ||
+        !is_news(known, said, cell))
+      return;
     findings_add(findings, "unknown course", "%s names %Q, which has no class", table, text);
   } else if (type == FIELD_POOL &&
              !is_known(is_subject ? &known->pooled : &known->pools, text, NULL)) {

@@ -42,8 +42,9 @@ static const Op *find_open(const Program *program, int cursor) {
 }
 
 int program_root_page(const Program *program, const Op *op) {
-  const Op *open =
-      op_is(op, " Next Prev SeekGE Column Rowid IdxRowid ") ? find_open(program, op->p1) : NULL;
+  const Op *open = op_is(op, " OpenRead ReopenIdx NullRow Next Prev SeekGE Column Rowid IdxRowid ")
+                       ? find_open(program, op->p1)
+                       : NULL;
   return open && open->p3 == MAIN_DATABASE ? open->p2 : 0;
 }
 
@@ -59,8 +60,7 @@ static bool never_repeats(const Program *program, const Op *last) {
                     PARAMS(as_integer(open->p2)));
 }
 
-/* Whether the op at `at` lies in a part that runs once, such as a subquery, and `other` does not. */
-static bool runs_once_without(const Program *program, int at, int other) {
+bool program_runs_once_without(const Program *program, int at, int other) {
   for (int start = 0; start < at; start++) {
     const Op *op = &program->ops[start];
     if (op->p2 > at && (other < start || other >= op->p2) && op_is(op, " Once ")) return true;
@@ -74,7 +74,7 @@ bool program_loop_feeds(const Program *program, int end, int inner) {
   if (!op_is(last, " Next Prev VNext SorterNext Goto ")) return false;
   for (int at = last->p2; at < end; at++) {
     if (at == inner || op_is(&program->ops[at], " Yield Gosub ")) {
-      return !never_repeats(program, last) && !runs_once_without(program, end, inner);
+      return !never_repeats(program, last) && !program_runs_once_without(program, end, inner);
     }
   }
   return false;

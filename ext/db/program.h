@@ -29,6 +29,9 @@ PRIVATE int program_root_page(const Program *program, const Op *op);
 /* Whether the op at `end` closes a loop, which starts at its p2 and may lead to the op at `inner`. */
 PRIVATE bool program_loop_feeds(const Program *program, int end, int inner);
 
+/* Whether the op at `at` lies in a part that runs once, such as a subquery, and `other` does not. */
+PRIVATE bool program_runs_once_without(const Program *program, int at, int other);
+
 /* Whether an op from `first` to `last` moves this cursor to a row. */
 PRIVATE bool program_moves_cursor(const Program *program, int first, int last, int cursor);
 

@@ -129,8 +129,9 @@ static void decide_change(const Decision *decision) {
   const Place *subject = decision->places[request->adds ? request->drops : 0];
   Grant grant = {.event = EVENT_ENROLLED};
   if (request->verb == VERB_HOLD) {
-    grant = (Grant){EVENT_HELD,
-                    plan_hold_until(decision->draft, decision->student, request->seconds), false};
+    grant =
+        (Grant){EVENT_HELD, plan_hold_until(decision->draft, decision->student, request->seconds),
+                .offered = false};
   }
   apply_plan(decision, grant);
   conclude_for(decision, successes[request->verb], subject);

@@ -168,7 +168,8 @@ void plan_apply(Draft *draft, Student *student, Grant grant) {
       place_hold(draft, entry->place, grant.expires_at, grant.offered);
     }
   }
-  for (const Entry *entry = draft->plan; draft->has_sections && entry < end; entry++) {
+  for (const Entry *entry = draft->plan; draft->has_sections && !grant.keeps_waits && entry < end;
+       entry++) {
     if (entry_gains(entry) && entry->at[AFTER] == SEATED)
       end_alternative_waits(draft, entry->place);
   }

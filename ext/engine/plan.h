@@ -25,6 +25,7 @@ typedef struct Grant {
   Event event;
   i64 expires_at; /* of a hold */
   bool offered;
+  bool keeps_waits; /* for other classes of the course, since the student did not choose this one */
 } Grant;
 
 PRIVATE void plan_apply(Draft *draft, Student *student, Grant grant);

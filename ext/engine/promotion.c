@@ -50,7 +50,7 @@ void promotion_offer(Draft *draft, Place *place) {
   plan_discard(draft);
   draft->permits = permits;
   plan_stage(draft, place, HOLDING);
-  plan_apply(draft, place->student, (Grant){EVENT_OFFERED, expires_at, true});
+  plan_apply(draft, place->student, (Grant){EVENT_OFFERED, expires_at, .offered = true});
 }
 
 void promotion_grant(Draft *draft, Place *place) {

@@ -80,7 +80,7 @@ static const char *read_kinds(Db *db, sqlite3_value *value) {
 }
 
 static const char *read_courses(Db *db, sqlite3_value *value) {
-  static const char *const ands[] = {",", ";", " and ", " và ", NULL};
+  static const char *const ands[] = {",", ";", " and ", " và ", " & ", " + ", NULL};
   char id[ID_SIZE], course[ID_SIZE];
   const char *problem = value_read_id(db, value, id);
   Span list = {id, id + strlen(id)}, rest = list;
@@ -88,7 +88,8 @@ static const char *read_courses(Db *db, sqlite3_value *value) {
     return "lists courses that may all be needed; write a row for each, or join alternatives with 'or'";
   }
   while (!problem && field_next_item(FIELD_COURSES, &list, course)) {
-    if (!*course) problem = "is not a course, or alternatives like 'STAT1 or STAT2'";
+    if (!*course || !sqlite3_strlike("% or", course, 0))
+      problem = "is not a course, or alternatives like 'STAT1 or STAT2'";
   }
   return problem;
 }

@@ -46,6 +46,22 @@ void class_row_rename(Draft *draft, const char *code, const char *new_code) {
   if (draft->initialised) rename_in_rules(db, codes);
 }
 
+void class_rows_move_seat(Draft *draft, Place *from, Place *to) {
+  Db *db = draft->db;
+  if (db->rc) return;
+  db_write_exactly(
+      db, 1, schema_name(draft->schema, ROLE_ENROLLMENTS),
+      "UPDATE {or_fail} main.{enrollments} SET {enrollment_class} = ?3"
+      " WHERE {enrollment_class} = ?1 COLLATE {class_collation} AND {enrollment_student} = ?2",
+      PARAMS(as_text(class_code(from->lop)), as_text(from->spelling),
+             as_text(class_code(to->lop))));
+  if (db->rc) db_explain(db, ", on moving student %Q", from->spelling);
+  from->was_seated = false;
+  to->was_seated = true;
+  class_touch_row(draft, from->lop);
+  class_touch_row(draft, to->lop);
+}
+
 void class_rows_delete_roster(Draft *draft, Class *lop) {
   db_write_exactly(
       draft->db, (int)lop->enrolled, schema_name(draft->schema, ROLE_ENROLLMENTS),

@@ -2,7 +2,7 @@
 #ifndef ENROLL_CLASS_ROWS_H
 #define ENROLL_CLASS_ROWS_H
 
-#include "store/class.h"
+#include "store/place.h"
 
 PRIVATE void class_row_insert(Draft *draft, const char *code, i64 capacity);
 
@@ -11,6 +11,9 @@ PRIVATE void class_row_delete(Draft *draft, const char *code);
 
 /* Likewise. Its seats, claims and rule rows follow it. */
 PRIVATE void class_row_rename(Draft *draft, const char *code, const char *new_code);
+
+/* Writes a move that the draft has made as an UPDATE, so that the row keeps the user's own columns. */
+PRIVATE void class_rows_move_seat(Draft *draft, Place *from, Place *to);
 
 /* Deletes the class's seats in one statement, so that rows which no id could name go too. */
 PRIVATE void class_rows_delete_roster(Draft *draft, Class *lop);

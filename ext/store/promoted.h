@@ -18,6 +18,7 @@ typedef struct Promoted {
   struct Note *unkept; /* those of the request being decided, newest first */
   i64 forgotten, kept, made;
   struct Watcher *watchers;
+  char spared[ID_SIZE]; /* the last student whose seat this call has left alone */
 } Promoted;
 
 struct Place;
@@ -27,7 +28,7 @@ PRIVATE void promoted_begin(Promoted *promoted, const Schema *schema, bool notin
 
 /* For the engine. */
 PRIVATE void promoted_note(Promoted *promoted, Db *db, const struct Place *place);
-PRIVATE bool promoted_has(const Promoted *promoted, const struct Place *place);
+PRIVATE bool promoted_has(Promoted *promoted, const struct Place *place);
 
 /* Ends a request: what it noted now binds later requests or, if it did not happen, is dropped. */
 PRIVATE void promoted_settle(Promoted *promoted, bool happened);

@@ -290,6 +290,25 @@ static bool loop_spares_the_promoted(Fixture *fixture) {
   return passed;
 }
 
+/* As Python does: the cursor is stepped once more before each row is handed out. */
+static bool loop_that_reads_ahead_spares_them_too(Fixture *fixture) {
+  sqlite3 *handle = fixture->handle;
+  queue_up(handle);
+  sqlite3_stmt *drop = prepare(handle, "SELECT unenroll('A', ?)"),
+               *cursor = prepare(handle, ROSTER);
+  must(handle, "UPDATE seats SET capacity = 2");
+  for (bool more = sqlite3_step(cursor) == SQLITE_ROW; more;) {
+    sqlite3_bind_value(drop, 1, sqlite3_column_value(cursor, 0));
+    more = sqlite3_step(cursor) == SQLITE_ROW;
+    sqlite3_step(drop);
+    sqlite3_reset(drop);
+  }
+  sqlite3_finalize(cursor);
+  sqlite3_finalize(drop);
+  return gives(handle, "SELECT group_concat(sinh_vien) FROM dangky", "S3,S4") &&
+         gives(handle, "SELECT unenroll('A', 'S4')", "dropped");
+}
+
 static bool protection_ends_with_its_cursors(Fixture *fixture) {
   sqlite3 *handle = fixture->handle;
   queue_up(handle);
@@ -392,6 +411,8 @@ int main(int argc, char **argv) {
       seats_counts_only_when_asked);
   run(library, "a statement's text is read once, not for each row", text_is_read_once);
   run(library, "a loop over a roster spares the waiters it promotes", loop_spares_the_promoted);
+  run(library, "so does a loop whose driver reads a row ahead",
+      loop_that_reads_ahead_spares_them_too);
   run(library, "they are spared until the cursors that were open then have ended",
       protection_ends_with_its_cursors);
   run(library, "that holds in rush mode and for a raised capacity, but not after a rollback",
