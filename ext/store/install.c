@@ -28,10 +28,15 @@ static void run_printed(Db *db, sqlite3_stmt *statement) {
 static void refuse_if_renamed(const Schema *schema) {
   Db *db = schema->db;
   const char *classes = schema_name(schema, ROLE_CLASSES);
-  if (db_has_column(db, classes, NULL) || !db_has_column(db, schema_name(schema, ROLE_ENROLLMENTS), NULL)) return;
-  sqlite3_stmt *row = db_query(db, "SELECT tbl_name FROM main.sqlite_master WHERE name = 'enroll_class_added'", NULL);
+  if (db_has_column(db, classes, NULL) ||
+      !db_has_column(db, schema_name(schema, ROLE_ENROLLMENTS), NULL))
+    return;
+  sqlite3_stmt *row = db_query(
+      db, "SELECT tbl_name FROM main.sqlite_master WHERE name = 'enroll_class_added'", NULL);
   if (row) {
-    db_fail(db, SQLITE_ERROR, "%s has been renamed to %s; rename it back, or give enroll_init() your names", classes, db_text(db, row, 0));
+    db_fail(db, SQLITE_ERROR,
+            "%s has been renamed to %s; rename it back, or give enroll_init() your names", classes,
+            db_text(db, row, 0));
   }
   db_done(db, row);
 }
@@ -115,6 +120,17 @@ static void date_old_waits(Db *db) {
       " WHERE c.sinh_vien = e.sinh_vien AND c.lop = e.lop AND c.ticket IS NOT NULL");
 }
 
+/* A user's trigger that copies SELECT * from the log no longer fits. Failing keeps the file in format 1. */
+static void require_writable_log(Db *db) {
+  if (db->rc) return;
+  sqlite3_finalize(db_prepare(db, "INSERT INTO main.enroll_log DEFAULT VALUES"));
+  if (db->rc == SQLITE_ERROR) {
+    db_explain(
+        db,
+        ", in a trigger on enroll_log, which format 2 gives the columns actor and note; mend the trigger");
+  }
+}
+
 typedef struct Survey {
   const Schema *schema;
   bool incomplete;
@@ -160,6 +176,7 @@ void install_ledger(Schema *schema) {
              " ON CONFLICT(id) DO UPDATE SET format = ?1, stamp = random()",
              PARAMS(as_integer(LEDGER_FORMAT)));
     if (migrates) date_old_waits(db);
+    if (migrates) require_writable_log(db);
     db_done(db, schema_load(schema));
   }
   schema_require_same_ids(schema);

@@ -296,7 +296,8 @@ static bool loop_that_reads_ahead_spares_them_too(Fixture *fixture) {
   queue_up(handle);
   sqlite3_stmt *drop = prepare(handle, "SELECT unenroll('A', ?)"),
                *cursor = prepare(handle, ROSTER);
-  must(handle, "UPDATE seats SET capacity = 2");
+  if (sqlite3_exec(handle, "UPDATE seats SET capacity = 2", NULL, NULL, NULL) != SQLITE_OK)
+    return false;
   for (bool more = sqlite3_step(cursor) == SQLITE_ROW; more;) {
     sqlite3_bind_value(drop, 1, sqlite3_column_value(cursor, 0));
     more = sqlite3_step(cursor) == SQLITE_ROW;

@@ -96,3 +96,12 @@ released_rows() {
     is_sound
   done
 }
+
+@test "an upgrade that would break a trigger on the log is undone, and says so" {
+  restore_format_1
+  plain_sql 'CREATE TABLE archive AS SELECT * FROM enroll_log; CREATE TRIGGER keep AFTER INSERT ON enroll_log
+    BEGIN INSERT INTO archive SELECT * FROM enroll_log WHERE id = new.id; END'
+  run sql "SELECT enroll_config('sync', 1)"
+  [[ $output == *"archive has 6 columns"*"trigger on enroll_log"* ]]
+  same "$(format)" 1
+}
