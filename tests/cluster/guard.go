@@ -18,7 +18,7 @@ const advice = "open a transaction"
 // A story in which every writing function writes.
 var story = []struct{ prelude, call, answer string }{
 	{"", "enroll_init()", "ok"},
-	{"INSERT INTO seats(lop, capacity) VALUES('A', 1), ('B', 5), ('C', 5)", "enroll('A', 's1')", "enrolled"},
+	{"INSERT INTO seats(lop, capacity) VALUES('A', 1), ('B', 7), ('C', 5)", "enroll('A', 's1')", "enrolled"},
 	{"", "enroll('A', 's2', 'r1')", "full"},
 	{"", "enroll_wait('A', 's2')", "waitlisted"},
 	{"", "enroll_swap('A', 'B', 's1')", "changed"},
@@ -31,6 +31,8 @@ var story = []struct{ prelude, call, answer string }{
 	{"", `enroll_override('[]', '["A"]', 's7', '["closed"]', 'late')`, "changed"},
 	{"", "enroll_merge('A', 'C')", "changed"},
 	{"", "enroll_cancel('C')", "3"},
+	{"", `enroll_courses('["B", "C"]', 's8')`, "partial"},
+	{"", "enroll_allocate('SELECT ''s9'', ''B''')", `{"enrolled":1}`},
 	{"UPDATE lop SET con_lai = 9 WHERE ma = 'B'", "enroll_repair()", "1"},
 	{"", "enroll_config('offer_seconds', 60)", "60"},
 }

@@ -21,6 +21,8 @@ export type Wishes = readonly (Id | Ids)[] | { term: Id; wishes: readonly (Id | 
 export interface Plan {
   classes: string[];
   unmet: { wish: string | string[]; why: Outcome }[];
+  /** The search ran out of steps, and this is the best plan that it had found. */
+  limited?: true;
 }
 
 export interface Detail extends Partial<Plan> {

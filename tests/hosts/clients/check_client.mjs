@@ -45,7 +45,7 @@ function names(connection) {
 test("has one method for each public function and table", () => {
   const known = new Set([...names(other), ...read("internal.txt").split("\n")]);
   const added = names(db).filter((name) => !known.has(name) && !name.startsWith("pragma_"));
-  assert.deepEqual(added.filter((name) => !client[camelCase(name)]), []);
+  assert.deepEqual(new Set(Object.keys(client)), new Set([...added.map(camelCase), "transaction"]));
   assert.match(client.enrollVersion(), /^\d+\.\d+\.\d+$/);
 });
 

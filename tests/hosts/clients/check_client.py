@@ -54,7 +54,7 @@ class Surface(unittest.TestCase):
         public = {name for name, in set(self.db.execute(NAMES)) - self.builtin} - set(INTERNAL)
         public = {name for name in public if not name.startswith("pragma_")}
         methods = {name for name in dir(self.client) if not name.startswith("_")}
-        self.assertEqual(public - methods, set())
+        self.assertEqual(methods, public | {"transaction"})
         told = {step[0] for step in client_checks.STORY} - {"sql"}
         self.assertEqual(told, public - {"enroll_version"})
         self.assertEqual(self.client.enroll_version(), sqlite_enroll.__version__)

@@ -12,8 +12,12 @@ class Unmet(TypedDict):
     why: Outcome
 
 
-class Plan(TypedDict):
-    """What enroll_plan() chose."""
+class _Limited(TypedDict, total=False):
+    limited: bool
+
+
+class Plan(_Limited):
+    """What enroll_plan() chose. `limited` is there if the search ran out of steps."""
 
     classes: list[str]
     unmet: list[Unmet]
@@ -31,6 +35,7 @@ Detail = TypedDict(
         "replayed": bool,
         "classes": list[str],
         "unmet": list[Unmet],
+        "limited": bool,
     },
     total=False,
 )
