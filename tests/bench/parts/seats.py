@@ -25,7 +25,7 @@ COUNT_ONCE_VIEW = """
       SELECT *, (SELECT count(*) FROM dangky WHERE lop = ma) AS taken FROM lop LIMIT -1 OFFSET 0)"""
 INITIALISED_VIEW = """
     CREATE VIEW plain(lop, capacity, enrolled, held, waiting, remaining) AS
-    SELECT ma, capacity, coalesce(enrolled, (SELECT count(*) FROM dangky WHERE lop = ma)),
+    SELECT ma, capacity, capacity - held - con_lai - drift,
       held - {expired}, waiting, con_lai + {expired}
     FROM lop LEFT JOIN enroll_class ON enroll_class.lop = ma""".format(
     expired="""CASE held WHEN 0 THEN 0 ELSE
