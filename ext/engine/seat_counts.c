@@ -46,12 +46,12 @@ static void count_from_row(SeatCounts *seats, Count count) {
   SeatScan *scan = &seats->scan;
   i64 con_lai = seats->counts[COUNT_REMAINING];
   if (count == COUNT_HELD || count == COUNT_WAITING) {
-    learn(seats, count, count == COUNT_WAITING && scan->initialised ? seat_scan_waiting(scan) : 0);
+    learn(seats, count, count == COUNT_WAITING && scan->initialised ? scan->waiting : 0);
     return;
   }
   Db *db = &scan->ledger->db;
   i64 capacity = scan->initialised
-                     ? seat_scan_capacity(scan)
+                     ? scan->capacity
                      : con_lai + class_count_roster(db, db_value_text(db, seat_scan_code(scan)));
   learn(seats, COUNT_CAPACITY, capacity);
   learn(seats, COUNT_ENROLLED, capacity - con_lai);

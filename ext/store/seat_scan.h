@@ -10,7 +10,9 @@ typedef struct SeatScan {
   sqlite3_stmt *row;   /* of lop; NULL at the end */
   sqlite3_stmt *tally; /* of enroll_class, for the last class that was read */
   bool initialised, outdated;
-  int format; /* 0 until it has been checked */
+  bool joined;           /* row has the tally too */
+  i64 capacity, waiting; /* of a plain class after enroll_init() */
+  int format;            /* 0 until it has been checked */
 } SeatScan;
 
 /* Goes to the first class, or to the one that equals code if that is not NULL. */
@@ -21,9 +23,5 @@ PRIVATE sqlite3_value *seat_scan_code(const SeatScan *scan);
 
 /* Whether con_lai can be taken at its word: nobody holds, nothing is due, and nobody has edited it. */
 PRIVATE bool seat_scan_is_plain(SeatScan *scan, i64 *con_lai);
-
-/* Of a plain class after enroll_init(). */
-PRIVATE i64 seat_scan_capacity(const SeatScan *scan);
-PRIVATE i64 seat_scan_waiting(const SeatScan *scan);
 
 #endif
