@@ -101,6 +101,8 @@ static void cancel_class(Draft *draft, void *argument) {
   ClassEdit *edit = argument;
   Class *lop = class_require(draft, edit->code);
   edit->affected = 0;
+  /* The statement may go on to cancel the very class that a waiter would be moved into. */
+  draft->defers_promotion = draft->ledger->promoted.noting;
   if (!lop) return;
   settle_expiries(draft, lop);
   student_load_roster(draft, lop, INT64_MAX);

@@ -22,7 +22,7 @@
     "lookalike ids", "SELECT printf(CASE count(*) WHEN 1 THEN '" what " %s has spaces around it'"  \
                      "  ELSE '" what " ids %s differ only by case, spaces or type' END,"           \
                      "  group_concat(quote(id), ' and '))"                                         \
-                     " FROM (" ids ") GROUP BY lower(enroll_trim(iif(id GLOB '[0-9]*.0',"          \
+                     " FROM (" ids " ORDER BY 1) GROUP BY lower(enroll_trim(iif(id GLOB '[0-9]*.0',"          \
                      "  substr(id, 1, length(id) - 2), id)))"                                      \
                      " HAVING count(*) > 1 OR max(length(id) <> length(enroll_trim(id)))"          \
   }

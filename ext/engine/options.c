@@ -6,6 +6,7 @@
 #include "engine/settle.h"
 #include "rules/reserve.h"
 #include "store/claims.h"
+#include "store/pool.h"
 #include "store/seat_scan.h"
 
 typedef struct Lister {
@@ -19,18 +20,20 @@ typedef struct Lister {
   const Section *searched;
 } Lister;
 
+/* Those kept for nobody, in the class and its pool, and those kept for the student's cohort. */
 static i64 seats_for_student(const Draft *draft, const Class *lop, const Student *student) {
-  i64 open = class_open_seats(lop);
-  if (!lop->reserve_use) return open;
-  const Name *cohort = student->profile->cohort;
-  const i64 *use = lop->reserve_use + 1;
-  i64 unkept =
-      larger(0, class_free_seats(lop) - reserve_kept(lop->section, use, draft->now, NULL).seats);
-  for (const Reserve *reserve = lop->section->reserves; reserve; reserve = reserve->next, use++) {
-    if (reserve->cohort == cohort && draft->now < reserve->until)
-      unkept += larger(0, reserve->seats - *use);
+  const i64 *use = lop->reserve_use ? lop->reserve_use + 1 : NULL;
+  i64 seats =
+      class_free_seats(lop) - (use ? reserve_kept(lop->section, use, draft->now, NULL).seats : 0);
+  if (lop->pool)
+    seats = smaller(seats, pool_free_seats(lop->pool) - pool_kept_seats(draft, lop->pool).seats);
+  seats = larger(0, seats);
+  for (const Reserve *reserve = use ? lop->section->reserves : NULL; reserve;
+       reserve = reserve->next, use++) {
+    if (reserve->cohort == student->profile->cohort && draft->now < reserve->until)
+      seats += larger(0, reserve->seats - *use);
   }
-  return smaller(open, unkept);
+  return smaller(class_open_seats(lop), seats);
 }
 
 static bool is_staged(const Draft *draft, const Class *lop) {
@@ -94,7 +97,8 @@ static void describe_option(Lister *lister, Class *lop, Option *option) {
   Place vacant, *place = place_or_vacant(&lister->draft, lop, lister->student, &vacant);
   unsigned reasons = place->seated ? RULE(OUTCOME_ALREADY_ENROLLED) : own_reasons(lister, place);
   if (reasons == RULE(OUTCOME_INCOMPLETE)) reasons = linked_reason(lister, lop);
-  *option = (Option){.next = option->next, .lop = arena_copy(arena, class_code(lop)),
+  *option = (Option){.next = option->next,
+                     .lop = arena_copy(arena, class_code(lop)),
                      .course = arena_copy(arena, section ? section->course_spelling : NULL),
                      .kind = arena_copy(arena, section ? section->kind_spelling : NULL),
                      .reasons = reasons,

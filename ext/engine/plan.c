@@ -18,6 +18,7 @@ static bool put_entry(Draft *draft, int index, Place *place, Standing after) {
       .cancelled = lop->cancelled,
       .free = class_free_seats(lop),
       .pool_free = lop->pool ? pool_free_seats(lop->pool) : 0,
+      .pool_kept = pool_kept_seats(draft, lop->pool),
       .reserve_use = lop->reserve_use ? lop->reserve_use + 1 : NULL,
       .place = place,
   };

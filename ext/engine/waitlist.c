@@ -109,9 +109,9 @@ static Vacancy vacancy_of(const Draft *draft, const Class *lop) {
   return class_free_seats(lop) <= kept_seats(draft, lop).seats ? VACANCY_RESERVED : VACANCY_OPEN;
 }
 
-/* When the first of the student's own holds runs out, which may make them eligible; or 0. */
-static i64 first_expiry(const Draft *draft, const Student *student) {
-  i64 first = 0;
+/* When a refused waiter's block or one of their own holds runs out, which may make them eligible; or 0. */
+static i64 time_to_recheck(const Draft *draft, const Student *student, Verdict verdict) {
+  i64 first = verdict.until == NEVER ? 0 : verdict.until;
   for (const Place *own = student->places; own; own = own->next) {
     if (own->expires_at > draft->now && (!first || own->expires_at < first))
       first = own->expires_at;
@@ -130,8 +130,9 @@ static void pass_over(Draft *draft, const Place *place, Verdict verdict, Vacancy
   bool of_this_vacancy = verdict.refusal == OUTCOME_FULL || verdict.refusal == OUTCOME_RESERVED;
   /* The class they would leave has windows of its own. */
   bool by_other_class = verdict.refusal == OUTCOME_CLOSED && verdict.lop != class_code(lop);
-  if (verdict.refusal == OUTCOME_BLOCKED || verdict.refusal == OUTCOME_INCOMPLETE ||
-      by_other_class || (verdict.refusal == OUTCOME_RESERVED && vacancy != VACANCY_RESERVED)) {
+  if ((verdict.refusal == OUTCOME_BLOCKED && !verdict.until) ||
+      verdict.refusal == OUTCOME_INCOMPLETE || by_other_class ||
+      (verdict.refusal == OUTCOME_RESERVED && vacancy != VACANCY_RESERVED)) {
     revisit(lop, place->ticket);
   } else if (of_this_vacancy) {
     i64 passed = larger(bookmark->passed[vacancy], bookmark->passed[VACANCY_OPEN]);
@@ -158,7 +159,7 @@ static void examine(Draft *draft, Place *place, Vacancy vacancy) {
   }
   Verdict verdict = promotion_stage(draft, place);
   if (verdict.refusal) {
-    i64 recheck_at = first_expiry(draft, place->student);
+    i64 recheck_at = time_to_recheck(draft, place->student, verdict);
     if (place->recheck_at != recheck_at) place_recheck_at(draft, place, recheck_at);
     pass_over(draft, place, verdict, vacancy);
   } else if (trial_rejects(draft, place)) {
@@ -178,13 +179,14 @@ static bool pass_over_lightly(Draft *draft, Class *lop, const char *id, Vacancy 
   Student *student = student_borrow(draft, id, &arena);
   if (student) student_load_timetable(draft, student);
   Place *place = place_find(draft, lop, student);
-  bool needs_no_write =
-      student && place && place->ticket && !place->seated && place->recheck_at == first_expiry(draft, student);
-  Verdict verdict = needs_no_write ? promotion_stage(draft, place) : (Verdict){0};
-  if (verdict.refusal) pass_over(draft, place, verdict, vacancy);
+  bool waits = student && place && place->ticket && !place->seated;
+  Verdict verdict = waits ? promotion_stage(draft, place) : (Verdict){0};
+  bool passed =
+      waits && verdict.refusal && place->recheck_at == time_to_recheck(draft, student, verdict);
+  if (passed) pass_over(draft, place, verdict, vacancy);
   plan_discard(draft);
   arena_free(&arena);
-  return verdict.refusal;
+  return passed;
 }
 
 /* The waiter whose turn it is in one class. */
@@ -196,7 +198,8 @@ typedef struct NextInLine {
 } NextInLine;
 
 static bool find_next_in_line(Draft *draft, Class *lop, NextInLine *next) {
-  if (lop->waiting <= 0 || class_free_seats(lop) <= 0 || lop->cancelled || lop->closing)
+  if (lop->waiting <= 0 || class_free_seats(lop) <= 0 || lop->cancelled || lop->closing ||
+      draft->defers_promotion)
     return false;
   Bookmark *bookmark = &lop->bookmark;
   drop_stale_bookmark(draft, lop);

@@ -19,6 +19,7 @@ static const RuleTable block_table = {
                {.name = "ends_at", .type = FIELD_INSTANT, .optional = true, .follows = true}},
     .index = "enroll_block_student",
     .on = "sinh_vien, lop",
+    .after_change = "UPDATE enroll_state SET stamp = random() WHERE {row}.sinh_vien IS NULL;",
 };
 
 static bool is_stopped_by(const Entry *entry, i64 action) {
@@ -49,6 +50,8 @@ static bool table_blocks(Change *change, const Entry *entry, Verdict *verdict) {
         field[BLOCK_STARTS] <= change->now && change->now < or_never(field[BLOCK_ENDS])) {
       object_for_reason(change, verdict, entry, db_text(db, row.cells, BLOCK_REASON));
       verdict->since = larger(0, field[BLOCK_STARTS]);
+      /* A rehearsal may put the clock back to before it started. */
+      verdict->until = verdict->since ? 0 : or_never(field[BLOCK_ENDS]);
       break;
     }
   }

@@ -53,6 +53,7 @@ typedef struct Pool {
   const Name *name;
   const char *spelling; /* NULL with no row in enroll_pool */
   i64 capacity;
+  Item *reserved; /* the codes of its classes that have reserves */
 } Pool;
 
 typedef struct Meeting {

@@ -4,6 +4,7 @@
 
 #include "rules/catalog.h"
 #include "rules/outcome.h"
+#include "rules/reserve.h"
 
 /* The values rise with what the student has, and are compared by size. */
 typedef enum Standing { ABSENT = 0, HOLDING = 1, SEATED = 2 } Standing;
@@ -19,6 +20,7 @@ typedef struct Entry {
   /* The rest is known only if the change touches the class. */
   bool cancelled;
   i64 free, pool_free; /* seats, in the class and in its pool */
+  Kept pool_kept;      /* those of the pool that the reserves of its classes keep */
   const i64
       *reserve_use;    /* seats taken under each of section->reserves; NULL if none is in force */
   struct Place *place; /* the engine's own; rules never look inside */
@@ -54,6 +56,7 @@ typedef struct Verdict {
   const char *lop;  /* the class refused */
   const char *with; /* what stands in its way, if that has a name */
   i64 since;        /* when a refusal that came with time began, or 0 */
+  i64 until;        /* when a block ends, perhaps NEVER; 0 if it could end unannounced */
 } Verdict;
 
 /* Sets of rules, by their refusals. */
@@ -77,6 +80,19 @@ static inline bool entry_gains(const Entry *entry) {
 
 static inline bool entry_loses_seat(const Entry *entry) {
   return entry->at[BEFORE] == SEATED && entry->at[AFTER] != SEATED;
+}
+
+/* The seats that the change has taken from this entry's pool once it has made its drops, and its adds up to this one. */
+static inline i64 pool_growth(const Change *change, const Entry *entry) {
+  const Pool *pool = entry->section ? entry->section->pool : NULL;
+  i64 growth = 0;
+  if (!pool) return 0;
+  FOR_EACH_ENTRY (other, change) {
+    if (other->section->pool != pool) continue;
+    growth += other <= entry && entry_arrives(other);
+    growth -= other->at[BEFORE] != ABSENT && other->at[AFTER] == ABSENT;
+  }
+  return growth;
 }
 
 /* Returns true, so that a rule can object and return in one line. */

@@ -1,10 +1,27 @@
 /* full: a new seat or hold needs a free seat in its class, and in the class's pool. */
 #include "rules/rules.h"
 
+static void list_reserved_classes(Catalog *catalog, Pool *pool) {
+  static const char sql[] = "SELECT lop FROM main.enroll_pooled p WHERE pool = ?1"
+                            " AND EXISTS(SELECT 1 FROM main.enroll_reserve r WHERE r.lop = p.lop)";
+  Db *db = catalog->db;
+  pool->reserved = NULL;
+  for (const Spelling *name = catalog_spellings(catalog, pool->name); name; name = name->next) {
+    for (sqlite3_stmt *row = db_query(db, sql, PARAMS(as_text(name->text))); row;
+         row = db_next(db, row)) {
+      Item *lop = ARENA_NEW(&catalog->arena, Item, 1);
+      if (!lop) continue;
+      *lop = (Item){pool->reserved, NULL, arena_copy(&catalog->arena, db_text(db, row, 0))};
+      pool->reserved = lop;
+    }
+  }
+}
+
 static void load_pool(Catalog *catalog, void *subject, const RuleRow *row) {
   Pool *pool = subject;
   pool->spelling = row_text(catalog, row, 0);
   pool->capacity = row->numbers[1];
+  list_reserved_classes(catalog, pool);
 }
 
 static const RuleTable pool_table = {
@@ -31,22 +48,10 @@ static const RuleTable pooled_table = {
     .load = load_pooled,
 };
 
-/* The change's own drops make room in the pool, and its earlier adds use it. */
-static bool overfills_pool(const Change *change, const Entry *entry) {
-  const Pool *pool = entry->section ? entry->section->pool : NULL;
-  if (!pool) return false;
-  i64 growth = 0;
-  FOR_EACH_ENTRY (other, change) {
-    if (other->section->pool != pool) continue;
-    growth += other <= entry && entry_arrives(other);
-    growth -= other->at[BEFORE] != ABSENT && other->at[AFTER] == ABSENT;
-  }
-  return growth > entry->pool_free;
-}
-
 static bool full_objects(Change *change, Verdict *verdict) {
   FOR_EACH_ENTRY (entry, change) {
-    if (entry_arrives(entry) && (entry->free <= 0 || overfills_pool(change, entry)) &&
+    if (entry_arrives(entry) &&
+        (entry->free <= 0 || pool_growth(change, entry) > entry->pool_free) &&
         !permit_waives(change, entry, OUTCOME_FULL)) {
       return object(verdict, entry, entry->free <= 0 ? NULL : entry->section->pool->spelling);
     }

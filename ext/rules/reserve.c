@@ -1,4 +1,4 @@
-/* reserved: a student takes a seat kept for their cohort, or one kept for nobody. */
+/* reserved: a student takes a seat kept for their cohort, or one kept for nobody, in the class and in its pool. */
 #include "rules/reserve.h"
 
 #include "rules/rules.h"
@@ -53,9 +53,12 @@ static bool reserve_objects(Change *change, Verdict *verdict) {
     if (!entry_arrives(entry) || entry->free <= 0) continue;
     Kept kept =
         reserve_kept(entry->section, entry->reserve_use, change->now, change->profile->cohort);
-    if (entry->free <= kept.seats && !kept.for_student &&
+    i64 growth = pool_growth(change, entry), left_in_pool = entry->pool_free - growth;
+    bool kept_in_pool = growth > 0 && left_in_pool >= 0 && left_in_pool < entry->pool_kept.seats;
+    if ((entry->free <= kept.seats || kept_in_pool) && !kept.for_student &&
         !permit_waives(change, entry, OUTCOME_RESERVED)) {
-      return object(verdict, entry, kept.cohort);
+      return object(verdict, entry,
+                    entry->free <= kept.seats ? kept.cohort : entry->pool_kept.cohort);
     }
   }
   return false;

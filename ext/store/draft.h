@@ -48,10 +48,11 @@ typedef struct Draft {
   Class *unsettled, **last_unsettled;
   Entry *plan; /* the change being put together */
   int planned, plan_size;
-  const char *permits; /* those that it relies on */
-  bool promoted;       /* a waiter has got a seat or an offer */
-  i64 settled;         /* holds expired and waiters promoted */
-  i64 passed_over;     /* waiters who were examined and stay */
+  const char *permits;   /* those that it relies on */
+  bool defers_promotion; /* to a later call */
+  bool promoted;         /* a waiter has got a seat or an offer */
+  i64 settled;           /* holds expired and waiters promoted */
+  i64 passed_over;       /* waiters who were examined and stay */
 
   i64 first_block[256];
 } Draft;

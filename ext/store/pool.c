@@ -40,6 +40,22 @@ void pool_join(Draft *draft, Class *lop, const char *stored_pool) {
   bool known = row && class_read_count(row, 0, &use->taken);
   db_done(draft->db, row);
   if (!known) count_pool(draft, use);
+  for (const Item *code = use->pool->reserved; code; code = code->next) {
+    if (code->spelling) class_find(draft, code->spelling, NULL);
+  }
+}
+
+Kept pool_kept_seats(const Draft *draft, const PoolUse *use) {
+  Kept all = {0};
+  for (const Class *lop = use && use->pool->reserved ? use->classes : NULL; lop;
+       lop = lop->next_in_pool) {
+    if (!lop->reserve_use || class_free_seats(lop) == 0) continue;
+    Kept kept = reserve_kept(lop->section, lop->reserve_use + 1, draft->now, NULL);
+    all.seats += smaller(kept.seats, class_free_seats(lop));
+    if (kept.cohort && (!all.cohort || sqlite3_stricmp(kept.cohort, all.cohort) < 0))
+      all.cohort = kept.cohort;
+  }
+  return all;
 }
 
 void pool_load_claimed(Draft *draft, PoolUse *use) {

@@ -18,6 +18,8 @@ PRIVATE void pool_join(Draft *draft, Class *lop, const char *stored_pool);
 
 /* Loads each class of the pool that has holds or waiters. */
 PRIVATE void pool_load_claimed(Draft *draft, PoolUse *use);
+/* The seats of the pool that the reserves of its classes keep. use may be NULL. */
+PRIVATE Kept pool_kept_seats(const Draft *draft, const PoolUse *use);
 PRIVATE void pools_write(Draft *draft);
 
 static inline void pool_adjust(PoolUse *use, i64 taken) {

@@ -52,9 +52,14 @@ CREATE TABLE IF NOT EXISTS main.enroll_pool_use(
 -- Students whose cohort may have changed since reserve_use was counted.
 CREATE TABLE IF NOT EXISTS main.enroll_regrouped(sinh_vien {student_id});
 
--- REPLACE runs no delete trigger, so this notes the student whose rowid a new row is taking.
+-- REPLACE runs no delete trigger, so these two notice a row whose rowid a new row is taking.
 CREATE TRIGGER IF NOT EXISTS main.enroll_student_replaced BEFORE INSERT ON enroll_student BEGIN
   INSERT INTO enroll_regrouped SELECT sinh_vien FROM enroll_student WHERE rowid = new.rowid;
+END;
+
+CREATE TRIGGER IF NOT EXISTS main.enroll_block_replaced BEFORE INSERT ON enroll_block BEGIN
+  UPDATE enroll_state SET stamp = random()
+    WHERE EXISTS(SELECT 1 FROM enroll_block WHERE rowid = new.rowid);
 END;
 
 -- A hold (expires_at) or a place in a queue (ticket).
