@@ -19,12 +19,13 @@
 
 #define LOOKALIKE_PROBE(what, ids)                                                                 \
   {                                                                                                \
-    "lookalike ids", "SELECT printf(CASE count(*) WHEN 1 THEN '" what " %s has spaces around it'"  \
-                     "  ELSE '" what " ids %s differ only by case, spaces or type' END,"           \
-                     "  group_concat(quote(id), ' and '))"                                         \
-                     " FROM (" ids " ORDER BY 1) GROUP BY lower(enroll_trim(iif(id GLOB '[0-9]*.0',"          \
-                     "  substr(id, 1, length(id) - 2), id)))"                                      \
-                     " HAVING count(*) > 1 OR max(length(id) <> length(enroll_trim(id)))"          \
+    "lookalike ids",                                                                               \
+        "SELECT printf(CASE count(*) WHEN 1 THEN '" what " %s has spaces around it'"               \
+        "  ELSE '" what " ids %s differ only by case, spaces or type' END,"                        \
+        "  group_concat(quote(id), ' and '))"                                                      \
+        " FROM (" ids " ORDER BY 1) GROUP BY lower(enroll_trim(iif(id GLOB '[0-9]*.0',"            \
+        "  substr(id, 1, length(id) - 2), id)))"                                                   \
+        " HAVING count(*) > 1 OR max(length(id) <> length(enroll_trim(id)))"                       \
   }
 
 #define IS_NO_ID(column) "(typeof(" column ") IN ('null', 'blob') OR " column " = '')"
@@ -150,6 +151,7 @@ char *audit_check(Ledger *ledger) {
   Db *db = &ledger->db;
   Findings findings;
   sqlite3_stmt *snapshot = schema_load(&ledger->schema);
+  ledger->schema.users++;
   findings_init(&findings, &ledger->schema);
   findings_probe(&findings, table_probes, COUNT_OF(table_probes));
   if (db_has_temp(db)) findings_probe(&findings, &temp_probe, 1);
@@ -159,6 +161,7 @@ char *audit_check(Ledger *ledger) {
     findings_probe(&findings, &base_probe, 1);
   }
   db_done(db, snapshot);
+  ledger->schema.users--;
   /* These statements will not be wanted soon, and every call steps over all that are cached. */
   cache_forget_all(db);
   return findings_finish(&findings);

@@ -51,6 +51,7 @@ static void open_at(Draft *draft, Ledger *ledger, const char *code, const char *
   }
 
   draft->snapshot = class_lookup(ledger, code, student, true);
+  ledger->schema.users++;
   draft->classes = (Map){&draft->arena, draft->schema->class_id.ignores_case, NULL};
   draft->students = (Map){&draft->arena, draft->schema->student_id.ignores_case, NULL};
   draft->pools = (Map){&draft->arena, false, NULL};
@@ -96,6 +97,7 @@ void draft_close(Draft *draft) {
   if (draft->own_catalog) catalog_free(draft->own_catalog);
   arena_free(&draft->arena);
   draft->ledger->open_drafts--;
+  draft->ledger->schema.users--;
 }
 
 void ledger_refresh(Ledger *ledger) {
@@ -105,7 +107,7 @@ void ledger_refresh(Ledger *ledger) {
 }
 
 void ledger_refresh_schema(Ledger *ledger) {
-  if (!ledger->open_drafts) db_done(&ledger->db, class_lookup(ledger, NULL, NULL, true));
+  if (!ledger->schema.users) db_done(&ledger->db, class_lookup(ledger, NULL, NULL, true));
 }
 
 static void restart_at(Draft *draft, const char *code, const char *student, i64 now) {

@@ -164,14 +164,16 @@ static void survey_temp(Schema *schema) {
 
 sqlite3_stmt *schema_load(Schema *schema) {
   Db *db = schema->db;
-  cache_forget_all(db);
-  schema_free(schema);
+  if (!schema->users) {
+    cache_forget_all(db);
+    schema_free(schema);
+  }
   sqlite3_stmt *snapshot =
       db_query(db,
                "SELECT count(*) FROM main.sqlite_master"
                " WHERE type = 'table' AND name = 'enroll_state' COLLATE NOCASE",
                NULL);
-  if (!snapshot) return NULL;
+  if (!snapshot || schema->users) return snapshot;
   schema->initialised = sqlite3_column_int(snapshot, 0);
   names_read(&schema->names, db);
   survey_main(schema);
@@ -201,6 +203,7 @@ sqlite3_stmt *schema_open(Schema *schema, const char *base, const char *ledger,
                           const Param *params) {
   Db *db = schema->db;
   if (db->rc) return NULL;
+  if (schema->users) return db_query(db, schema->initialised ? ledger : base, params);
   sqlite3_stmt *row = NULL;
   if (schema_query_if_unchanged(schema, schema->initialised ? ledger : base, params, &row))
     return row;

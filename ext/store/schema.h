@@ -21,6 +21,7 @@ typedef struct Schema {
   bool loaded;
   unsigned generation; /* db->generation when the facts below were read */
   Arena arena;         /* the lists below, and db->words */
+  int users; /* calls that rely on it now; a trigger or view that calls back in must not read it anew */
   Names names;
   bool initialised; /* enroll_init() has run */
   int format;       /* as the tables show it; 0 before enroll_init() */
@@ -58,7 +59,7 @@ PRIVATE sqlite3_stmt *schema_open(Schema *schema, const char *base, const char *
 PRIVATE bool schema_query_if_unchanged(Schema *schema, const char *sql, const Param *params,
                                        sqlite3_stmt **row);
 
-/* Reads the schema afresh. The row returned holds the snapshot open until db_done(). */
+/* Reads the schema afresh, unless it has users. The row returned holds the snapshot open until db_done(). */
 PRIVATE sqlite3_stmt *schema_load(Schema *schema);
 
 /* Reads only how class codes or student ids compare, which is safe while SQLite is preparing a statement. */
