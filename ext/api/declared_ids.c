@@ -6,6 +6,9 @@
 #include "api/declared_ids.h"
 
 #include "api/connection.h"
+#include "api/fault.h"
+#include "db/template.h"
+#include "db/vtab.h"
 
 static void describe_both_ids(Db *db, IdColumn *class_id, IdColumn *student_id) {
   schema_describe_class_id(db, class_id);
@@ -23,7 +26,7 @@ static bool is_usual_id(const IdColumn *column) {
   return column->affinity == AFFINITY_TEXT && column->ignores_case;
 }
 
-void declared_ids_describe(Db *db, IdColumn *class_id, IdColumn *student_id) {
+static void describe_ids(Db *db, IdColumn *class_id, IdColumn *student_id) {
   describe_both_ids(db, class_id, student_id);
   const char *file = sqlite3_db_filename(db->handle, "main");
   if (db->rc != SQLITE_ERROR || !file || !*file) return;
@@ -39,6 +42,30 @@ void declared_ids_describe(Db *db, IdColumn *class_id, IdColumn *student_id) {
   }
   db_clear_error(&fresh);
   db_check(db, sqlite3_close(fresh.handle));
+}
+
+int declared_ids_connect(Db *db, const char *name, const char *declaration, int trust,
+                         sqlite3_vtab **table, char **error) {
+  IdColumn code = {0}, student = {0};
+  describe_ids(db, &code, strstr(declaration, "{student_id}") ? &student : NULL);
+  char *code_type = id_column_type(db, &code), *student_type = id_column_type(db, &student);
+  char *sql = template_expand(
+      db, declaration, (const Word[]){{"class_id", code_type}, {"student_id", student_type}, {0}});
+  if (sql) db_check(db, vtab_connect(db, sql, trust, table));
+  sqlite3_free(sql);
+  sqlite3_free(code_type);
+  sqlite3_free(student_type);
+  if (!db->rc) {
+    ((Vtab *)*table)->collations[0] = code.collation;
+    ((Vtab *)*table)->collations[1] = student.collation;
+    return SQLITE_OK;
+  }
+  sqlite3_free(code.collation);
+  sqlite3_free(student.collation);
+  sqlite3_vtab unconnected = {0};
+  int rc = fault_to_table(db, &unconnected, name);
+  *error = unconnected.zErrMsg;
+  return rc;
 }
 
 /* SQLite keeps a connected table's declaration for the life of the connection. */

@@ -24,53 +24,25 @@ typedef struct OptionsCursor {
   char student[ID_SIZE];
 } OptionsCursor;
 
-static int options_connect(sqlite3 *handle, void *argument, int argc, const char *const *argv,
+static int options_connect(sqlite3 *handle, void *db, int argc, const char *const *argv,
                            sqlite3_vtab **table, char **error) {
-  (void)argc, (void)argv;
-  Db *db = argument;
-  IdColumn code = {0};
-  declared_ids_describe(db, &code, NULL);
-  sqlite3_str *text = sqlite3_str_new(handle);
-  sqlite3_str_appendall(text, "CREATE TABLE x(lop ");
-  id_column_append_type(text, &code);
-  sqlite3_str_appendall(text, ", course TEXT COLLATE NOCASE, kind TEXT COLLATE NOCASE,"
-                              " outcome TEXT, reasons TEXT, remaining INTEGER, sv HIDDEN)");
-  char *declaration = db_finish_string(db, text);
-  if (declaration) db_check(db, vtab_connect(db, declaration, SQLITE_VTAB_INNOCUOUS, table));
-  sqlite3_free(declaration);
-  if (!db->rc) {
-    ((Vtab *)*table)->collation = code.collation;
-    return SQLITE_OK;
-  }
-  sqlite3_free(code.collation);
-  sqlite3_vtab unconnected = {0};
-  int rc = fault_to_table(db, &unconnected, "enroll_options");
-  *error = unconnected.zErrMsg;
-  return rc;
-}
-
-/* The first usable `column = ?` whose rows a lookup under this collation would all find, or -1. */
-static int find_equality(sqlite3_index_info *plan, int column, const char *collation) {
-  for (int i = 0; i < plan->nConstraint; i++) {
-    const struct sqlite3_index_constraint *term = &plan->aConstraint[i];
-    if (!term->usable || term->iColumn != column || term->op != SQLITE_INDEX_CONSTRAINT_EQ)
-      continue;
-    const char *used = sqlite3_vtab_collation(plan, i);
-    if (!collation || !sqlite3_stricmp(used, "BINARY") || !sqlite3_stricmp(used, collation))
-      return i;
-  }
-  return -1;
+  (void)handle, (void)argc, (void)argv;
+  return declared_ids_connect(
+      db, "enroll_options",
+      "CREATE TABLE x(lop {class_id}, course TEXT COLLATE NOCASE, kind TEXT COLLATE NOCASE,"
+      " outcome TEXT, reasons TEXT, remaining INTEGER, sv HIDDEN)",
+      SQLITE_VTAB_INNOCUOUS, table, error);
 }
 
 /* The student is the first argument. idxNum is 1 + the column that the second looks up, or 0. */
 static int options_best_index(sqlite3_vtab *table, sqlite3_index_info *plan) {
-  int student = find_equality(plan, OPTIONS_STUDENT, NULL);
+  int student = vtab_find_equality(plan, OPTIONS_STUDENT, NULL);
   for (int i = 0; student < 0 && i < plan->nConstraint; i++) {
     if (plan->aConstraint[i].iColumn == OPTIONS_STUDENT && !plan->aConstraint[i].usable)
       return SQLITE_CONSTRAINT;
   }
-  int lop = find_equality(plan, OPTIONS_LOP, ((Vtab *)table)->collation);
-  int narrowing = lop >= 0 ? lop : find_equality(plan, OPTIONS_COURSE, "NOCASE");
+  int lop = vtab_find_equality(plan, OPTIONS_LOP, ((Vtab *)table)->collations[0]);
+  int narrowing = lop >= 0 ? lop : vtab_find_equality(plan, OPTIONS_COURSE, "NOCASE");
   plan->estimatedRows = lop >= 0 ? 1 : narrowing >= 0 ? 10 : 10000;
   plan->estimatedCost = 100.0 * (double)plan->estimatedRows;
   if (student < 0) return SQLITE_OK;

@@ -16,51 +16,27 @@ typedef struct RosterCursor {
   bool started;
 } RosterCursor;
 
-static int roster_connect(sqlite3 *handle, void *argument, int argc, const char *const *argv,
+static int roster_connect(sqlite3 *handle, void *db, int argc, const char *const *argv,
                           sqlite3_vtab **table, char **error) {
-  (void)argc, (void)argv;
-  Db *db = argument;
-  IdColumn ids[ROSTER_WIDTH] = {0};
-  declared_ids_describe(db, &ids[ROSTER_LOP], &ids[ROSTER_STUDENT]);
-  sqlite3_str *text = sqlite3_str_new(handle);
-  for (int i = 0; i < ROSTER_WIDTH; i++) {
-    sqlite3_str_appendall(text, i == ROSTER_LOP ? "CREATE TABLE x(lop " : ", sinh_vien ");
-    id_column_append_type(text, &ids[i]);
-    sqlite3_free(ids[i].collation);
-  }
-  sqlite3_str_appendall(text, ", PRIMARY KEY(lop, sinh_vien)) WITHOUT ROWID");
-  char *declaration = db_finish_string(db, text);
-  if (declaration) db_check(db, vtab_connect(db, declaration, SQLITE_VTAB_INNOCUOUS, table));
-  sqlite3_free(declaration);
-  sqlite3_vtab unconnected = {0};
-  int rc = fault_to_table(db, &unconnected, "enroll_roster");
-  *error = unconnected.zErrMsg;
-  return rc;
+  (void)handle, (void)argc, (void)argv;
+  return declared_ids_connect(db, "enroll_roster",
+                              "CREATE TABLE x(lop {class_id}, sinh_vien {student_id},"
+                              " PRIMARY KEY(lop, sinh_vien)) WITHOUT ROWID",
+                              SQLITE_VTAB_INNOCUOUS, table, error);
 }
 
 /* idxNum has a bit for each column that is looked up. SQLite tests the rows again. */
 static int roster_best_index(sqlite3_vtab *table, sqlite3_index_info *plan) {
-  Db *db = ((Vtab *)table)->db;
-  IdColumn ids[ROSTER_WIDTH] = {0};
-  declared_ids_describe(db, &ids[ROSTER_LOP], &ids[ROSTER_STUDENT]);
   plan->estimatedRows = 1000000;
   for (int column = 0, used = 0; column < ROSTER_WIDTH; column++) {
-    for (int i = 0; i < plan->nConstraint && !db->rc && !(plan->idxNum >> column & 1); i++) {
-      const struct sqlite3_index_constraint *term = &plan->aConstraint[i];
-      const char *collation = sqlite3_vtab_collation(plan, i);
-      if (!term->usable || term->iColumn != column || term->op != SQLITE_INDEX_CONSTRAINT_EQ)
-        continue;
-      if (sqlite3_stricmp(collation, "BINARY") != 0 &&
-          sqlite3_stricmp(collation, ids[column].collation) != 0)
-        continue;
-      plan->aConstraintUsage[i].argvIndex = ++used;
-      plan->idxNum |= 1 << column;
-      plan->estimatedRows = column == ROSTER_LOP ? 100 : 5;
-    }
-    sqlite3_free(ids[column].collation);
+    int term = vtab_find_equality(plan, column, ((Vtab *)table)->collations[column]);
+    if (term < 0) continue;
+    plan->aConstraintUsage[term].argvIndex = ++used;
+    plan->idxNum |= 1 << column;
+    plan->estimatedRows = column == ROSTER_LOP ? 100 : 5;
   }
   plan->estimatedCost = (double)plan->estimatedRows;
-  return fault_to_table(db, table, "enroll_roster");
+  return SQLITE_OK;
 }
 
 static int roster_open(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor) {

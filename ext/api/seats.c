@@ -24,34 +24,19 @@ static int seats_fault(sqlite3_vtab_cursor *cursor) {
 }
 
 /* The column lop compares as lop.ma does, so that a query means the same under every plan. */
-static int seats_connect(sqlite3 *handle, void *argument, int argc, const char *const *argv,
+static int seats_connect(sqlite3 *handle, void *db, int argc, const char *const *argv,
                          sqlite3_vtab **table, char **error) {
-  (void)argc, (void)argv;
-  Db *db = argument;
-  IdColumn code = {0};
-  declared_ids_describe(db, &code, NULL);
-  sqlite3_str *text = sqlite3_str_new(handle);
-  sqlite3_str_appendall(text, "CREATE TABLE x(lop ");
-  id_column_append_type(text, &code);
-  sqlite3_str_appendall(text, " PRIMARY KEY, capacity INTEGER, enrolled INTEGER, held INTEGER,"
-                              " waiting INTEGER, remaining INTEGER) WITHOUT ROWID");
-  char *declaration = db_finish_string(db, text);
-  if (declaration) db_check(db, vtab_connect(db, declaration, SQLITE_VTAB_INNOCUOUS, table));
-  sqlite3_free(declaration);
-  if (!db->rc) {
-    ((Vtab *)*table)->collation = code.collation;
-    return SQLITE_OK;
-  }
-  sqlite3_free(code.collation);
-  sqlite3_vtab unconnected = {0};
-  int rc = fault_to_table(db, &unconnected, "seats");
-  *error = unconnected.zErrMsg;
-  return rc;
+  (void)handle, (void)argc, (void)argv;
+  return declared_ids_connect(
+      db, "seats",
+      "CREATE TABLE x(lop {class_id} PRIMARY KEY, capacity INTEGER, enrolled INTEGER,"
+      " held INTEGER, waiting INTEGER, remaining INTEGER) WITHOUT ROWID",
+      SQLITE_VTAB_INNOCUOUS, table, error);
 }
 
 static int seats_best_index(sqlite3_vtab *table, sqlite3_index_info *plan) {
   Db *db = ((Vtab *)table)->db;
-  vtab_plan_lookup(plan, ((Vtab *)table)->collation);
+  vtab_plan_lookup(plan, ((Vtab *)table)->collations[0]);
   plan->idxStr = db_has_attached(db) || db->rc ? "attached" : NULL;
   /* SQLite drops the code of any other error here, and assuming the worst costs only a check. */
   int rc = (db->rc & 0xff) == SQLITE_NOMEM ? SQLITE_NOMEM : SQLITE_OK;

@@ -13,7 +13,8 @@ int vtab_connect(Db *db, const char *declaration, int trust, sqlite3_vtab **tabl
 }
 
 int vtab_disconnect(sqlite3_vtab *table) {
-  sqlite3_free(((Vtab *)table)->collation);
+  for (int i = 0; i < COUNT_OF(((Vtab *)table)->collations); i++)
+    sqlite3_free(((Vtab *)table)->collations[i]);
   sqlite3_free(table->zErrMsg);
   sqlite3_free(table);
   return SQLITE_OK;
@@ -34,6 +35,18 @@ void vtab_plan_lookup(sqlite3_index_info *plan, const char *collation) {
     plan->estimatedCost = 10;
     plan->estimatedRows = 1;
   }
+}
+
+int vtab_find_equality(sqlite3_index_info *plan, int column, const char *collation) {
+  for (int i = 0; i < plan->nConstraint; i++) {
+    const struct sqlite3_index_constraint *term = &plan->aConstraint[i];
+    if (!term->usable || term->iColumn != column || term->op != SQLITE_INDEX_CONSTRAINT_EQ)
+      continue;
+    const char *used = sqlite3_vtab_collation(plan, i);
+    if (!collation || !sqlite3_stricmp(used, "BINARY") || !sqlite3_stricmp(used, collation))
+      return i;
+  }
+  return -1;
 }
 
 int vtab_refuse_reading(sqlite3_vtab *table, sqlite3_index_info *plan) {

@@ -7,7 +7,7 @@
 typedef struct Vtab {
   sqlite3_vtab base;
   Db *db;
-  char *collation; /* of the first column, if it declares one */
+  char *collations[2]; /* of its first columns, if it declares them */
 } Vtab;
 
 /* trust is SQLITE_VTAB_DIRECTONLY or SQLITE_VTAB_INNOCUOUS. */
@@ -16,6 +16,9 @@ PRIVATE int vtab_disconnect(sqlite3_vtab *table);
 
 /* Plans `first column = ?` under this collation as idxNum 1 with one argument, or else a scan. */
 PRIVATE void vtab_plan_lookup(sqlite3_index_info *plan, const char *collation);
+
+/* The first usable `column = ?` whose rows a lookup under this collation would all find, or -1. */
+PRIVATE int vtab_find_equality(sqlite3_index_info *plan, int column, const char *collation);
 PRIVATE int vtab_refuse_reading(sqlite3_vtab *table, sqlite3_index_info *plan);
 
 /* A zeroed cursor of this size. */

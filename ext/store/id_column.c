@@ -53,14 +53,16 @@ void id_column_describe(Db *db, const char *table, const char *name, IdColumn *c
   if (type_contains(type, "ANY") && is_strict(db, table)) column->affinity = AFFINITY_NONE;
 }
 
-void id_column_append_type(sqlite3_str *sql, const IdColumn *column) {
+char *id_column_type(Db *db, const IdColumn *column) {
   /* INT, because an INTEGER PRIMARY KEY would refuse text. */
   static const char *const types[] = {[AFFINITY_NONE] = "BLOB",
                                       [AFFINITY_TEXT] = "TEXT",
                                       [AFFINITY_NUMERIC] = "NUMERIC",
                                       [AFFINITY_INTEGER] = "INT",
                                       [AFFINITY_REAL] = "REAL"};
-  sqlite3_str_appendf(sql, "%s COLLATE \"%w\"", types[column->affinity], column->collation);
+  char *type = sqlite3_mprintf("%s COLLATE \"%w\"", types[column->affinity], column->collation);
+  if (!type) db_fail_memory(db);
+  return type;
 }
 
 void id_column_return(sqlite3_context *context, const IdColumn *column, const char *id) {

@@ -27,8 +27,8 @@ static inline bool id_column_is_numeric(const IdColumn *column) {
 /* Fails unless main has such a column. column starts zeroed, and may be NULL to check only. */
 PRIVATE void id_column_describe(Db *db, const char *table, const char *name, IdColumn *column);
 
-/* Appends a column type that compares the same way. */
-PRIVATE void id_column_append_type(sqlite3_str *sql, const IdColumn *column);
+/* A column type that compares the same way, for the caller to free. */
+PRIVATE char *id_column_type(Db *db, const IdColumn *column);
 
 /* Makes the id, which may be NULL, a function's result. A numeric column gives its ids as numbers. */
 PRIVATE void id_column_return(sqlite3_context *context, const IdColumn *column, const char *id);

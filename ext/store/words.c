@@ -8,23 +8,20 @@ static const char *quoted(Schema *schema, const char *name) {
 }
 
 static const char *type_like(Schema *schema, const IdColumn *column) {
-  sqlite3_str *type = sqlite3_str_new(schema->db->handle);
-  id_column_append_type(type, column);
-  return arena_take(&schema->arena, db_finish_string(schema->db, type));
+  return arena_take(&schema->arena, id_column_type(schema->db, column));
 }
 
 /* A column with no type keeps 7 apart from '7'. Only numeric ids take '07' for that number too. */
-static const char *or_as_number(Schema *schema, const char *column, int parameter,
+static const char *or_as_number(Schema *schema, const char *column, const char *parameter,
                                 const IdColumn *id) {
-  const char *number =
-      "OR %s = CASE +?%d WHEN CAST(+?%d AS NUMERIC) THEN CAST(+?%d AS NUMERIC) END%s";
-  int n = parameter;
-  if (id_column_is_numeric(id))
-    return arena_printf(&schema->arena, "%s %s",
-                        arena_printf(&schema->arena, number, column, n, n, n, ""),
-                        arena_printf(&schema->arena, number, column, n, n, n, " || ''"));
-  return arena_printf(&schema->arena, "OR %s = CASE +?%d WHEN (+?%d + 0) || '' THEN +?%d + 0 END",
-                      column, n, n, n);
+  const char *sql =
+      id_column_is_numeric(id)
+          ? "OR {column} = CASE {id} WHEN CAST({id} AS NUMERIC) THEN CAST({id} AS NUMERIC) END"
+            " OR {column} = CASE {id} WHEN CAST({id} AS NUMERIC) THEN CAST({id} AS NUMERIC) END || ''"
+          : "OR {column} = CASE {id} WHEN ({id} + 0) || '' THEN {id} + 0 END";
+  return arena_take(
+      &schema->arena,
+      template_expand(schema->db, sql, (const Word[]){{"column", column}, {"id", parameter}, {0}}));
 }
 
 /* Equal bytes are equal in any collation, so the view's own may be used to find them by index. */
@@ -51,8 +48,8 @@ void words_define(Schema *schema) {
       {"student_collation", quoted(schema, schema->student_id.collation)},
       {"and_student_indexed", if_binary(&schema->student_id, "AND v.sinh_vien = ?1")},
       {"and_class_indexed", if_binary(&schema->class_id, "AND v.lop = ?2")},
-      {"or_student_number", or_as_number(schema, "v.sinh_vien", 1, &schema->student_id)},
-      {"or_class_number", or_as_number(schema, "v.lop", 2, &schema->class_id)},
+      {"or_student_number", or_as_number(schema, "v.sinh_vien", "+?1", &schema->student_id)},
+      {"or_class_number", or_as_number(schema, "v.lop", "+?2", &schema->class_id)},
       /* The quickest way to a class's row. */
       {"class_key",
        schema->class_rowids ? "_rowid_" : quoted(schema, schema_name(schema, ROLE_CLASS_CODE))},
