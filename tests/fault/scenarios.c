@@ -42,6 +42,50 @@ static const char triggers[] = TERM "CREATE TABLE fee(sinh_vien TEXT, amount INT
                                     "CREATE TRIGGER bill AFTER INSERT ON dangky BEGIN"
                                     "  INSERT INTO fee VALUES (new.sinh_vien, 100); END;";
 
+/*
+** GT1 and GT2 share a pool, which is full. SV09 waits for GT2 and has since fallen into debt; SV10
+** waits behind. Whoever sits in TRONG may not add CTDL.
+*/
+static const char office[] =
+    TERM "INSERT INTO enroll_pool VALUES ('Hall', 4);"
+         "INSERT INTO enroll_pooled VALUES ('GT1', 'Hall'), ('GT2', 'Hall');"
+         "INSERT INTO enroll_term VALUES ('LY', 'Summer'), ('LY-TN', 'Summer');"
+         "INSERT INTO enroll_pattern VALUES ('LY', 'LT,TN'), ('LY', 'ONLINE');"
+         "INSERT INTO enroll_requisite VALUES ('LY', 'HOA or GT', 'passed');"
+         "INSERT INTO enroll_block VALUES (NULL, 'LON', 'add', 'shut', " DISK_NOW " + 30, NULL);"
+         "SELECT enroll_wait('GT2', 'SV09'), enroll_wait('GT2', 'SV10'), enroll('TRONG', 'SV07'),"
+         "  enroll_config('min_credits', 3);"
+         "INSERT INTO enroll_permit VALUES ('SV02', 'GT1', 'credit_floor', 'the dean', 'ill');"
+         "CREATE TABLE debt(sinh_vien TEXT PRIMARY KEY); INSERT INTO debt VALUES ('SV09');"
+         "CREATE VIEW enroll_block_debt(sinh_vien, lop, action, reason) AS"
+         "  SELECT sinh_vien, NULL, 'add', 'unpaid' FROM debt;"
+         "CREATE VIEW enroll_block_rival(sinh_vien, lop, action, reason) AS"
+         "  SELECT sinh_vien, 'CTDL', 'add', 'rival' FROM enroll_roster WHERE lop = 'TRONG';";
+
+/* SV04 and SV06, who are next in their queues, may have no seat. */
+static const char barred[] =
+    TERM "CREATE TRIGGER bar BEFORE INSERT ON dangky WHEN new.sinh_vien IN ('SV04', 'SV06') BEGIN"
+         "  SELECT RAISE(ABORT, 'expelled'); END;"
+         "SELECT enroll_wait('GT1', 'SV07');";
+
+/* The roster is rebuilt, and so loses the extension's triggers, with a key that SV04 lacks. */
+#define REBUILT                                                                                     \
+  TERM                                                                                              \
+      "CREATE TABLE member(id TEXT PRIMARY KEY);"                                                   \
+      "INSERT INTO member VALUES ('SV01'), ('SV02'), ('SV03'), ('SV07');"                           \
+      "SELECT enroll_wait('GT1', 'SV07');"                                                          \
+      "CREATE TABLE copy(lop TEXT, sinh_vien TEXT REFERENCES member DEFERRABLE INITIALLY DEFERRED," \
+      "  PRIMARY KEY(lop, sinh_vien));"                                                             \
+      "INSERT INTO copy SELECT * FROM dangky WHERE sinh_vien IN member;"                            \
+      "DROP TABLE dangky; ALTER TABLE copy RENAME TO dangky;"
+static const char rebuilt[] = REBUILT;
+static const char keyed[] = REBUILT "SELECT enroll_init();";
+static const char keys_on[] = "PRAGMA foreign_keys = ON";
+
+static const char deleted[] = TERM "DELETE FROM dangky WHERE sinh_vien = 'SV01';";
+static const char as_clerk[] = "SELECT enroll_actor('the clerk')";
+const char format_1_dump[] = "tests/fixtures/format-1.sql";
+
 #define FEW_REQUESTS                                                                               \
   "SELECT enroll_batch('VALUES (''HOA'', ''SV07'', ''a''), (''CTDL'', ''SV09'', NULL),"            \
   " (''GT2'', ''SV09'', ''b''), (NULL, ''SV09'', NULL), (''HOA'', ''SV03'', ''old'')')"
@@ -81,6 +125,43 @@ const Scenario scenarios[] = {
     {term, "DELETE FROM seats WHERE lop IN ('TRONG', 'LON')", "", true, NULL},
     {term, "INSERT INTO enroll_meeting VALUES (' LY ', 'T3', '7h', '9h', '2-9')", "", true, NULL},
 
+    {"", "SELECT enroll_init('{\"classes\": \"my class\", \"enrollment_student\": \"who\"}')", "ok",
+     true, NULL},
+    {office, "SELECT unenroll('GT2', 'SV08')", "dropped", true, as_clerk},
+    {office, "SELECT unenroll('GT1', 'SV02')", "dropped", true, NULL},
+    {office, "SELECT enroll_all('[\"LY\",\"LY-TN\"]', 'SV07')", "enrolled", true, NULL},
+    {office, "SELECT enroll_hold('LON', 'SV07', 60)", "held", true, NULL},
+    {office,
+     "SELECT enroll_override('[]', '[\"GT2\"]', 'SV09', '[\"blocked\",\"full\"]', 'why not', 'new')",
+     "changed", true, as_clerk},
+    {office,
+     "SELECT enroll_batch('VALUES (''CTDL'', ''SV07''), (''TRONG'', ''SV01''),"
+     " (''CTDL'', ''SV01''), (''GT2'', ''SV11'')', 'enroll_wait')",
+     "{\"enrolled\":1,*\"blocked\":2*}", true, NULL},
+    {term, "SELECT enroll_batch('SELECT lop, sinh_vien FROM dangky ORDER BY 1, 2', 'unenroll')",
+     "{*\"dropped\":3*}", true, NULL},
+    {office, "SELECT enroll_merge('GT2', 'HOA')", "credit_floor", false, NULL},
+    {term, "SELECT enroll_merge('GT2', 'TRONG')", "changed", true, as_clerk},
+    {term, "SELECT enroll_merge('GT1', 'LON')", "changed", true, NULL},
+    {office, "UPDATE seats SET lop = 'GT9' WHERE lop = 'GT1'", "", true, NULL},
+    {office, "DELETE FROM seats WHERE lop IN ('LY', 'LON')", "", true, NULL},
+    {barred, "SELECT unenroll('GT1', 'SV01')", "dropped", true, NULL},
+    {barred, "SELECT enroll_sweep()", "1", true, NULL},
+    {keyed, "SELECT unenroll('GT1', 'SV01')", "dropped", true, keys_on},
+    {rebuilt, "SELECT enroll('TRONG', 'SV01')", "enrolled", true, NULL},
+    {deleted, "SELECT enroll('GT1', 'SV07')", "full", true, NULL},
+
+    {format_1_dump, "SELECT enroll('NEXT', 'SV03', 'new')", "enrolled", true, NULL},
+    {format_1_dump, "SELECT enroll_sweep()", "3", true, NULL},
+    {format_1_dump, "UPDATE seats SET capacity = 3 WHERE lop = '0453'", "", true, NULL},
+    {format_1_dump, "SELECT enroll_init()", "ok", true, NULL},
+    {format_1_dump, "SELECT enroll_can('CLASH', 'SV01'), remaining FROM seats WHERE lop = '0453'",
+     "time_clash 0", false, NULL},
+
+    {office, "SELECT enroll_can('CTDL', 'SV07'), enroll_detail(), enroll_can('GT2', 'SV11')",
+     "blocked *rival* full", false, NULL},
+    {office, "SELECT enroll_check(), enroll_actor(), count(*) FROM enroll_roster", "* the clerk 5",
+     false, as_clerk},
     {term, "SELECT enroll('HOA', 'SV03', 'old'), enroll_detail()", "enrolled {*\"replayed\":true}",
      false, NULL},
     {term, "SELECT enroll_wait('GT1', 'SV04'), enroll_detail()",

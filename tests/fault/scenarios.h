@@ -16,6 +16,9 @@ extern const Scenario scenarios[];
 extern const int scenario_count;
 extern const char two_tables[];
 
+/* The one fixture that is the path of its SQL. */
+extern const char format_1_dump[];
+
 /* Goes through the rush queue and changes nothing, on every fixture that has run enroll_init(). */
 extern const char replayed_call[];
 

@@ -80,8 +80,10 @@ static void sweep_scenario(Trial trial, const Depth *depth, int number) {
       if (initialised || !trial.mode->rush) passed &= sweep_mode(&trial, depth);
     }
   }
+  const char *remark =
+      trial.scenario->fixture == format_1_dump ? " (format 1)" : " (before enroll_init)";
   tap_report(passed, "%ld faults of %ld in %!.70s%s", trial.runs, trial.points, trial.scenario->sql,
-             initialised ? "" : " (before enroll_init)");
+             initialised ? "" : remark);
 }
 
 /* A load that fails must leave nothing behind, and the next must work. */

@@ -29,8 +29,8 @@ static uint64_t digest_table(sqlite3 *handle, const char *sql, uint64_t hash) {
 
 /* Of the names in the schema, and of every row but the caller's own. */
 static uint64_t digest(sqlite3 *handle) {
-  static const char sql[] = "SELECT 'SELECT * FROM ' || name, type = 'table' FROM sqlite_master"
-                            " WHERE name <> 'earlier_work'";
+  static const char sql[] = "SELECT printf('SELECT * FROM \"%w\"', name), type = 'table'"
+                            " FROM sqlite_master WHERE name <> 'earlier_work'";
   uint64_t hash = HASH_START;
   sqlite3_stmt *object = NULL;
   int rc = sqlite3_prepare_v2(handle, sql, -1, &object, NULL);
@@ -68,7 +68,9 @@ void trial_begin(Trial *trial) {
   sqlite3 *handle = open_database(trial->path, CREATE_OR_OPEN, trial->library);
   must(handle, "PRAGMA page_size = 512; CREATE TABLE earlier_work(n)");
   if (trial->mode->wal) must(handle, "PRAGMA journal_mode = WAL");
-  must(handle, scenario->fixture);
+  char *dump = scenario->fixture == format_1_dump ? read_text_file(format_1_dump) : NULL;
+  must(handle, dump ? dump : scenario->fixture);
+  sqlite3_free(dump);
   if (trial->mode->rush) must(handle, "SELECT enroll_config('rush', 1)");
   must_close(handle);
   trial->image = image_read(trial->path);

@@ -1,8 +1,8 @@
 # The promises of docs/limits.md, judged by counted steps and bytes.
 
-.PHONY: test-limits test-limits-queues test-limits-batches
+.PHONY: test-limits test-limits-queues test-limits-batches test-limits-growth
 QUICK_SUITES += test-limits
-FULL_SUITES += test-limits-queues test-limits-batches
+FULL_SUITES += test-limits-queues test-limits-batches test-limits-growth
 
 $(BUILD)/limits-%: tests/limits/%.c $(wildcard tests/limits/meter.* tests/fault/query.*) $(SUPPORT)
 	@mkdir -p $(@D)
@@ -11,5 +11,5 @@ $(BUILD)/limits-%: tests/limits/%.c $(wildcard tests/limits/meter.* tests/fault/
 test-limits: $(BUILD)/limits-refusals $(LIBRARY)
 	@$^
 
-test-limits-queues test-limits-batches: test-%: $(BUILD)/% $(LIBRARY)
+test-limits-queues test-limits-batches test-limits-growth: test-%: $(BUILD)/% $(LIBRARY)
 	@$^

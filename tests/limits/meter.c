@@ -59,6 +59,14 @@ Cost measure(sqlite3 *handle, const char *sql) {
   return measure_interrupted(handle, sql, 0);
 }
 
+Cost measure_answering(sqlite3 *handle, const char *sql, const char *answer) {
+  Cost cost = measure(handle, sql);
+  if (cost.reply.rc || sqlite3_strglob(answer, cost.reply.text) != 0) {
+    bail_out("%s gave %s, not %s", sql, cost.reply.text, answer);
+  }
+  return cost;
+}
+
 void must_format(sqlite3 *handle, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);

@@ -14,7 +14,10 @@ typedef struct Cost {
 
 Cost measure(sqlite3 *handle, const char *sql);
 
-/* The same, with sqlite3_interrupt() called at that step. */
+/* Bails out unless the reply matches the GLOB pattern `answer`. */
+Cost measure_answering(sqlite3 *handle, const char *sql, const char *answer);
+
+/* measure(), with sqlite3_interrupt() called at that step. */
 Cost measure_interrupted(sqlite3 *handle, const char *sql, long step);
 
 /* must(), with the SQL given as sqlite3_mprintf() arguments. */

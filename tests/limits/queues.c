@@ -65,14 +65,6 @@ static bool takes_more_stack(Cost small, Cost large) {
   return large.stack > small.stack + STACK_SLACK;
 }
 
-static Cost measure_answering(sqlite3 *handle, const char *sql, const char *answer) {
-  Cost cost = measure(handle, sql);
-  if (cost.reply.rc || sqlite3_strglob(answer, cost.reply.text) != 0) {
-    bail_out("%s gave %s, not %s", sql, cost.reply.text, answer);
-  }
-  return cost;
-}
-
 static void measure_queue(const Obstacle *obstacle, int waiters, Cost *costs) {
   sqlite3 *handle = open_term();
   must_format(handle,

@@ -77,6 +77,18 @@ void scratch_remove(char *folder) {
   sqlite3_free(folder);
 }
 
+char *read_text_file(const char *path) {
+  FILE *file = fopen(path, "rb");
+  if (!file) return NULL;
+  sqlite3_str *text = sqlite3_str_new(NULL);
+  char block[4096];
+  for (size_t size; (size = fread(block, 1, sizeof block, file));)
+    sqlite3_str_append(text, block, (int)size);
+  bool failed = ferror(file);
+  if (fclose(file) != 0 || failed) sqlite3_str_reset(text);
+  return sqlite3_str_finish(text);
+}
+
 static int load_extension(sqlite3 *handle, const char *library, char **error) {
 #ifdef SQLITE_CORE
   (void)library;

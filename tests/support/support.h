@@ -23,6 +23,9 @@ int tap_status(void);
 char *scratch_create(void);
 void scratch_remove(char *folder);
 
+/* The text of a file, to be freed with sqlite3_free(); NULL if it is empty or cannot be read. */
+char *read_text_file(const char *path);
+
 /*
 ** Opens `path` with the extension loaded, or without it if `library` is NULL; bails out on failure.
 ** Compiled with SQLITE_CORE, it uses the extension linked into the program in place of `library`.

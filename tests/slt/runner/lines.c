@@ -20,16 +20,11 @@ void lines_split(Lines *lines, const char *text) {
 }
 
 bool lines_read(Lines *lines, const char *path) {
-  FILE *file = fopen(path, "rb");
-  if (!file) return false;
-  sqlite3_str *text = sqlite3_str_new(NULL);
-  char block[4096];
-  for (size_t size; (size = fread(block, 1, sizeof block, file));)
-    sqlite3_str_append(text, block, (int)size);
-  bool read = !ferror(file) && sqlite3_str_errcode(text) == SQLITE_OK;
-  if (read && sqlite3_str_length(text)) lines_split(lines, sqlite3_str_value(text));
-  sqlite3_free(sqlite3_str_finish(text));
-  return fclose(file) == 0 && read;
+  char *text = read_text_file(path);
+  if (!text) return false;
+  lines_split(lines, text);
+  sqlite3_free(text);
+  return true;
 }
 
 void lines_squeeze(Lines lines) {
