@@ -3,7 +3,7 @@
 SLT ?= $(filter-out tests/slt/include/%,$(sort $(wildcard tests/slt/*/*.slt)))
 SLT_RUNNER := $(wildcard tests/slt/runner/*.[ch]) $(SUPPORT)
 
-.PHONY: test-slt
+.PHONY: test-slt test-slt-own-names
 QUICK_SUITES += test-slt
 
 $(BUILD)/slt: $(SLT_RUNNER)
@@ -12,3 +12,6 @@ $(BUILD)/slt: $(SLT_RUNNER)
 
 test-slt: $(BUILD)/slt $(LIBRARY)
 	@$^ $(SLT)
+
+test-slt-own-names: $(BUILD)/slt $(LIBRARY)
+	@$^ --own-names $(SLT)

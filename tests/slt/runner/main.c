@@ -1,8 +1,9 @@
 /*
-** usage: slt LIBRARY FILE.slt...
+** usage: slt LIBRARY [--own-names] FILE.slt...
 **
 ** Runs sqllogictest files, in the dialect of sqllogictest-rs, and prints one TAP line for each.
 ** A file gets a new database and stops at its first failure. A blank line ends a record.
+** With --own-names the two tables and their columns get awkward names (see own_names.h).
 **
 **   statement ok | statement count N    then SQL, which may be several statements
 **   statement error REGEX               searched for in "message (SQLITE_EXTENDED_CODE)"
@@ -11,13 +12,16 @@
 **                                       with NULL and (empty) spelled out
 **   connection NAME                     for the next record. A name that starts with "plain" has
 **                                       no extension; one that starts with "readonly" cannot write
-**   onlyif LABEL | skipif LABEL         for the next record: sqlite>=3.35 and the like, or windows
+**   onlyif LABEL | skipif LABEL         for the next record: sqlite>=3.35 and the like, windows
+**                                       or own-names
+**   halt                                skips the rest of the file, and says so
 **   include FILE                        relative to this file
 */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "own_names.h"
 #include "record.h"
 #include "support/support.h"
 
@@ -26,9 +30,11 @@ enum { MAX_CONNECTIONS = 32 };
 /* The database of one file. */
 typedef struct {
   const char *library;
+  bool own_names;
   char *path;
   Lines names; /* of the connections opened so far */
   sqlite3 *handles[MAX_CONNECTIONS];
+  bool halted;
   int records; /* how many have run */
 } Database;
 
@@ -48,7 +54,8 @@ static sqlite3 *connection(Database *database, const char *name) {
              open_database(database->path, flags, library);
 }
 
-static bool label_applies(const char *label) {
+static bool label_applies(const Database *database, const char *label) {
+  if (strcmp(label, "own-names") == 0) return database->own_names;
   if (strcmp(label, "windows") == 0) {
 #ifdef _WIN32
     return true;
@@ -78,6 +85,12 @@ static Record take_record(const char *path, Lines script, int *at) {
   return record;
 }
 
+static bool can_be_translated(const Record *record) {
+  for (int i = 0; i < record->sql.count; i++)
+    if (!own_names_can_tell(record->header, record->sql.line[i])) return false;
+  return true;
+}
+
 static bool run_script(Database *database, const char *path);
 
 static bool run_included(Database *database, const char *path, const char *name) {
@@ -100,11 +113,20 @@ static bool run_script(Database *database, const char *path) {
     if ((argument = after_word(line, "connection"))) {
       name = argument;
     } else if ((argument = after_word(line, "onlyif")) || (argument = after_word(line, "skipif"))) {
-      if (label_applies(argument) == starts_with(line, "skipif")) skipped_by = line;
+      if (label_applies(database, argument) == starts_with(line, "skipif")) skipped_by = line;
+    } else if (after_word(line, "halt")) {
+      if (!skipped_by) {
+        database->halted =
+            tap_report(true, "%s:%d # SKIP the rest: %s", path, at + 1, script.line[at - (at > 0)]);
+        break;
+      }
+      skipped_by = NULL;
     } else if ((argument = after_word(line, "include"))) {
       passed = run_included(database, path, argument);
     } else if (after_word(line, "statement") || after_word(line, "query")) {
       Record record = take_record(path, script, &at);
+      record.own_names = database->own_names;
+      if (record.own_names && !can_be_translated(&record)) skipped_by = "under other names";
       if (skipped_by)
         tap_report(true, "%s:%d # SKIP %s", path, record.line_number, skipped_by);
       else
@@ -121,9 +143,10 @@ static bool run_script(Database *database, const char *path) {
   return passed;
 }
 
-static void run_file(const char *library, const char *path) {
+static void run_file(const char *library, bool own_names, const char *path) {
   char *folder = scratch_create();
-  Database database = {library, .path = allocated(sqlite3_mprintf("%s/test.db", folder))};
+  Database database = {library, own_names,
+                       .path = allocated(sqlite3_mprintf("%s/test.db", folder))};
   bool passed = run_script(&database, path);
   for (int i = 0; i < database.names.count; i++) {
     if (sqlite3_close(database.handles[i]) == SQLITE_OK) continue;
@@ -131,14 +154,17 @@ static void run_file(const char *library, const char *path) {
            sqlite3_errmsg(database.handles[i]));
     passed = false;
   }
-  tap_report(passed && database.records > 0, "%s (%d records)", path, database.records);
+  if (!passed || database.records > 0 || !database.halted)
+    tap_report(passed && database.records > 0, "%s (%d records%s)", path, database.records,
+               own_names ? ", under other names" : "");
   lines_free(database.names);
   sqlite3_free(database.path);
   scratch_remove(folder);
 }
 
 int main(int argc, char **argv) {
-  if (argc < 3) bail_out("usage: slt LIBRARY FILE.slt...");
-  for (int i = 2; i < argc; i++) run_file(argv[1], argv[i]);
+  if (argc < 3) bail_out("usage: slt LIBRARY [--own-names] FILE.slt...");
+  bool own_names = strcmp(argv[2], "--own-names") == 0;
+  for (int i = 2 + own_names; i < argc; i++) run_file(argv[1], own_names, argv[i]);
   return tap_status();
 }

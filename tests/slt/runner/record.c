@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "own_names.h"
 #include "pattern.h"
 #include "support/support.h"
 
@@ -32,22 +33,55 @@ static void add_row(Lines *rows, sqlite3_stmt *statement) {
   sqlite3_free(row);
 }
 
-static Result execute(sqlite3 *handle, Lines sql) {
-  Result result = {0};
-  char *text = lines_join(sql);
-  for (const char *rest = text; *rest && !result.error;) {
-    sqlite3_stmt *statement = NULL;
-    int rc = sqlite3_prepare_v2(handle, rest, -1, &statement, &rest);
-    if (statement) {
-      while ((rc = sqlite3_step(statement)) == SQLITE_ROW) add_row(&result.rows, statement);
-      if (sqlite3_column_count(statement)) result.columns = sqlite3_column_count(statement);
-    }
-    if (rc != SQLITE_OK && rc != SQLITE_DONE)
-      result.error = allocated(sqlite3_mprintf("%s (%s)", sqlite3_errmsg(handle),
-                                               result_code_name(sqlite3_extended_errcode(handle))));
-    sqlite3_finalize(statement);
+/* Runs the first statement of `sql`, and returns the rest. */
+static const char *execute_one(sqlite3 *handle, const char *sql, Result *result) {
+  sqlite3_stmt *statement = NULL;
+  int rc = sqlite3_prepare_v2(handle, sql, -1, &statement, &sql);
+  if (statement) {
+    while ((rc = sqlite3_step(statement)) == SQLITE_ROW) add_row(&result->rows, statement);
+    if (sqlite3_column_count(statement)) result->columns = sqlite3_column_count(statement);
   }
+  if (rc != SQLITE_OK && rc != SQLITE_DONE)
+    result->error = allocated(sqlite3_mprintf("%s (%s)", sqlite3_errmsg(handle),
+                                              result_code_name(sqlite3_extended_errcode(handle))));
+  sqlite3_finalize(statement);
+  return sql;
+}
+
+/* Each statement is translated in its turn, when the tables that it reads are there. */
+static const char *execute_translated(sqlite3 *handle, const char *sql, Result *result) {
+  char *one = NULL;
+  do {
+    int length = (int)strcspn(sql, ";");
+    length += sql[length] == ';';
+    one = allocated(sqlite3_mprintf("%z%.*s", one, length, sql));
+    sql += length;
+  } while (*sql && !sqlite3_complete(one));
+  if (!strstr(one, "enroll_init") &&
+      (strstr(one, "enroll") || strstr(one, "seats") || strstr(one, "BEGIN")))
+    own_names_adopt(handle);
+  char *translated = own_names_in_sql(handle, one);
+  execute_one(handle, translated, result);
+  sqlite3_free(translated);
+  sqlite3_free(one);
+  return sql;
+}
+
+static void restore_usual_names(char **text) {
+  char *usual = usual_names_in_text(*text);
+  sqlite3_free(*text);
+  *text = usual;
+}
+
+static Result execute(sqlite3 *handle, const Record *record) {
+  Result result = {0};
+  char *text = lines_join(record->sql);
+  for (const char *rest = text; *rest && !result.error;)
+    rest = (record->own_names ? execute_translated : execute_one)(handle, rest, &result);
   sqlite3_free(text);
+  for (int i = 0; record->own_names && i < result.rows.count; i++)
+    restore_usual_names(&result.rows.line[i]);
+  if (record->own_names && result.error) restore_usual_names(&result.error);
   lines_squeeze(result.rows);
   return result;
 }
@@ -83,7 +117,7 @@ static const char *judge(const Record *record, const Result *result, int changes
 }
 
 bool record_holds(const Record *record, sqlite3 *handle) {
-  Result result = execute(handle, record->sql);
+  Result result = execute(handle, record);
   const char *fault = judge(record, &result, sqlite3_changes(handle));
   if (fault) {
     char *header = record->header;

@@ -14,6 +14,7 @@ typedef struct {
   char *header; /* "statement ok", "query TI rowsort", ... */
   Lines sql;
   Lines expected; /* the lines after "----" */
+  bool own_names; /* see own_names.h */
 } Record;
 
 /* Runs the record. If it does not hold, prints where, what was expected and what happened. */
