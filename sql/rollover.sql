@@ -61,6 +61,40 @@ WHERE type = 'table' AND (name LIKE 'this\_term\_%' ESCAPE '\' OR name IN (
   'enroll_claim', 'enroll_regrouped', 'enroll_log', 'enroll_request', 'enroll_receipt',
   'import_memory', 'wish'));
 
+-- The virtual tables. bare_sql has no spaces or quotes, and each argument ends with a comma.
+DROP TABLE IF EXISTS temp.rollover_virtual;
+CREATE TEMP TABLE rollover_virtual AS
+WITH RECURSIVE stripped(name, sql, bare_sql, marks) AS (
+  SELECT name, sql, replace(lower(sql), ')', ','), ' ''"`[]' || char(9, 10, 13)
+  FROM main.sqlite_master WHERE type = 'table' AND sql LIKE 'CREATE VIRTUAL TABLE%'
+  UNION ALL
+  SELECT name, sql, replace(bare_sql, substr(marks, 1, 1), ''), substr(marks, 2)
+  FROM stripped WHERE marks <> '')
+SELECT name, sql, bare_sql FROM stripped WHERE marks = '';
+
+-- Only its module may write the tables in which one keeps its data. To empty it, make it anew.
+DELETE FROM rollover_emptied WHERE name IN (
+  SELECT name || '_' || value FROM rollover_virtual, json_each(CASE
+    WHEN bare_sql GLOB '*usingfts*content=*' THEN
+      '["data", "idx", "config", "docsize", "segments", "segdir", "stat"]'
+    WHEN bare_sql GLOB '*usingfts*' THEN
+      '["data", "idx", "config", "docsize", "segments", "segdir", "stat", "content"]'
+    WHEN bare_sql GLOB '*usingrtree*' OR bare_sql GLOB '*usinggeopoly*' THEN
+      '["node", "parent", "rowid"]' END));
+
+DROP TABLE IF EXISTS temp.rollover_step;
+CREATE TEMP TABLE rollover_step AS
+SELECT iif(sql IS NULL, printf('DELETE FROM "%w";', name), printf('DROP TABLE "%w"; %s;', name, sql))
+  AS step
+FROM rollover_emptied LEFT JOIN rollover_virtual USING (name);
+
+-- A full-text index of another table (content=…) must agree with it, and no trigger will run.
+INSERT INTO rollover_step
+SELECT printf('INSERT INTO "%w"("%w") VALUES (''rebuild'');', name, name) FROM rollover_virtual
+WHERE bare_sql GLOB '*usingfts*content=[^,]*' AND (name IN rollover_emptied OR EXISTS (
+  SELECT 1 FROM rollover_emptied AS source
+  WHERE instr(bare_sql, 'content=' || replace(lower(source.name), ' ', '') || ',')));
+
 .once "|sqlite3 -batch -bail >/dev/null"
 SELECT printf('.open :memory:
 .restore %s
@@ -74,7 +108,7 @@ VACUUM INTO %Q;
 ATTACH %Q AS next;
 PRAGMA next.journal_mode = %s;',
   json_quote(this),
-  (SELECT group_concat(printf('DELETE FROM "%w";', name), char(10)) FROM rollover_emptied),
+  (SELECT group_concat(step, char(10)) FROM rollover_step),
   enroll_clock(), enroll_actor(),
   'from ' || substr(this, length(rtrim(this, replace(this, '/', ''))) + 1), :next, :next,
   (SELECT iif(journal_mode = 'wal', 'wal', 'delete') FROM main.pragma_journal_mode))

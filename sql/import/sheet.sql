@@ -9,6 +9,7 @@
 .mode list
 .headers off
 
+-- What an earlier import on this connection left.
 DROP TABLE IF EXISTS temp.sheet_source;
 DROP TABLE IF EXISTS temp.sheet_cell;
 DROP TABLE IF EXISTS temp.sheet_column;
@@ -29,6 +30,7 @@ DROP VIEW IF EXISTS temp.sheet_known;
 DROP VIEW IF EXISTS temp.sheet_mapping;
 DROP VIEW IF EXISTS temp.sheet_mapped;
 DROP VIEW IF EXISTS temp.sheet_given;
+DROP VIEW IF EXISTS temp.sheet_lacking;
 DROP VIEW IF EXISTS temp.sheet_missing;
 DROP VIEW IF EXISTS temp.sheet_refusal;
 DROP VIEW IF EXISTS temp.sheet_fields_query;
@@ -36,6 +38,9 @@ DROP VIEW IF EXISTS temp.sheet_fields;
 DROP VIEW IF EXISTS temp.sheet_class_row;
 DROP VIEW IF EXISTS temp.sheet_student_row;
 DROP VIEW IF EXISTS temp.sheet_report;
+DROP VIEW IF EXISTS temp.sheet_unusable;
+DROP VIEW IF EXISTS temp.sheet_memory;
+DROP VIEW IF EXISTS temp.sheet_applied;
 
 -- A row inserted here ends the script. RAISE cannot carry a value in older shells, so each script
 -- prints its reason first.
@@ -46,52 +51,27 @@ END;
 
 -- 1. The fields of each list, and the headings that they are known by.
 
--- A field with need 2 must be given. One with need 1 can be left out only on purpose, in a mapping,
--- so that a misspelt heading cannot switch a rule off. A field may stand in for another.
-CREATE TEMP TABLE sheet_field(list, name, need, instead_of);
-INSERT INTO sheet_field VALUES
-  ('timetable', 'class', 2, NULL),
-  ('timetable', 'course', 2, NULL),
-  ('timetable', 'capacity', 2, NULL),
-  ('timetable', 'kind', 1, NULL),
-  ('timetable', 'parent', 1, NULL),
-  ('timetable', 'needs', 1, NULL),
-  ('timetable', 'credits', 1, NULL),
-  ('timetable', 'class_credits', 0, 'credits'),
-  ('timetable', 'day', 1, NULL),
-  ('timetable', 'time', 1, NULL),
-  ('timetable', 'starts', 0, 'time'),
-  ('timetable', 'ends', 0, NULL),
-  ('timetable', 'clock', 0, NULL),
-  ('timetable', 'periods', 0, 'time'),
-  ('timetable', 'first_period', 0, 'time'),
-  ('timetable', 'period_count', 0, NULL),
-  ('timetable', 'weeks', 1, NULL),
-  ('timetable', 'weeks_by_position', 0, 'weeks'),
-  ('timetable', 'first_date', 0, 'weeks'),
-  ('timetable', 'last_date', 0, NULL),
-  ('timetable', 'every', 0, NULL),
-  ('timetable', 'date_order', 0, NULL),
-  ('timetable', 'term_starts', 0, NULL),
-  ('timetable', 'term', 0, NULL),
-  ('timetable', 'pool', 0, NULL),
-  ('timetable', 'pool_capacity', 0, NULL),
-  ('timetable', 'status', 0, NULL),
-  ('capacities', 'class', 2, NULL),
-  ('capacities', 'capacity', 2, NULL),
-  ('capacities', 'status', 0, NULL),
-  ('students', 'student', 2, NULL),
-  ('students', 'cohort', 1, NULL),
-  ('students', 'max_credits', 1, NULL),
-  ('transcripts', 'student', 2, NULL),
-  ('transcripts', 'course', 2, NULL),
-  ('transcripts', 'passed', 2, NULL),
-  ('requisites', 'course', 2, NULL),
-  ('requisites', 'needs', 2, NULL),
-  ('requisites', 'kind', 1, NULL),
-  ('wishes', 'student', 2, NULL),
-  ('wishes', 'rank', 1, NULL),
-  ('wishes', 'wish', 2, NULL);
+-- A 'required' field must be given. An 'expected' one can be left out only on purpose, so that a
+-- misspelt heading cannot switch a rule off. A field may stand in for another, as periods for time.
+CREATE TEMP TABLE sheet_field AS
+WITH fields(list, need, instead_of, names) AS (VALUES
+  ('timetable', 'required', NULL, '["class", "course", "capacity"]'),
+  ('timetable', 'expected', NULL, '["kind", "parent", "needs", "credits", "day", "time", "weeks"]'),
+  ('timetable', 'optional', 'credits', '["class_credits"]'),
+  ('timetable', 'optional', 'time', '["starts", "periods", "first_period"]'),
+  ('timetable', 'optional', 'weeks', '["weeks_by_position", "first_date"]'),
+  ('timetable', 'optional', NULL, '["ends", "clock", "period_count", "last_date", "every",
+     "date_order", "term_starts", "term", "pool", "pool_capacity", "status"]'),
+  ('capacities', 'required', NULL, '["class", "capacity"]'),
+  ('capacities', 'optional', NULL, '["status", "term"]'),
+  ('students', 'required', NULL, '["student"]'),
+  ('students', 'expected', NULL, '["cohort", "max_credits"]'),
+  ('transcripts', 'required', NULL, '["student", "course", "passed"]'),
+  ('requisites', 'required', NULL, '["course", "needs"]'),
+  ('requisites', 'expected', NULL, '["kind"]'),
+  ('wishes', 'required', NULL, '["student", "wish"]'),
+  ('wishes', 'expected', NULL, '["rank"]'))
+SELECT list, value AS name, need, instead_of FROM fields, json_each(names);
 
 CREATE TEMP TABLE sheet_heading AS
 WITH heading(field, heading) AS (VALUES
@@ -187,6 +167,7 @@ INSERT OR IGNORE INTO sheet_line
 SELECT cell.line FROM sheet_column AS header CROSS JOIN sheet_cell AS cell USING (place)
 WHERE cell.line > header.line AND cell.value <> header.value;
 
+-- A file that cannot be read as a table stops here.
 CREATE TEMP VIEW sheet_unreadable(why) AS
 WITH
   header AS (SELECT max(line) AS line, count(*) AS width,
@@ -257,9 +238,14 @@ SELECT 1 WHERE enroll_temp_view('sheet_known', (
     group_concat(printf(', "%w" AS "%w"', name, field), ''))
   FROM sheet_column WHERE field IS NOT NULL)) IS NULL;
 
--- 5. From the mapping, or from the headings, to the fields of the list that a loader names here.
+-- 5. Which fields the file gives, by its mapping or else by its headings.
 
+-- A loader begins by naming its list here.
 CREATE TEMP TABLE sheet_list AS SELECT NULL AS list;
+CREATE TEMP TRIGGER sheet_list_named AFTER UPDATE ON sheet_list BEGIN
+  DELETE FROM sheet_problem;
+  DELETE FROM sheet_value;
+END;
 
 CREATE TEMP VIEW sheet_mapped(name) AS SELECT lower(name) FROM pragma_table_info('sheet_mapping');
 
@@ -268,14 +254,24 @@ SELECT * FROM sheet_field NATURAL JOIN sheet_list WHERE name IN (
   SELECT name FROM sheet_mapped
   UNION ALL SELECT field FROM sheet_column WHERE NOT EXISTS (SELECT 1 FROM sheet_mapped));
 
--- When every column of the file has a known heading, none can be a misspelt one.
-CREATE TEMP VIEW sheet_missing(name) AS
+-- The fields that are not given, and that nothing stands in for. They must change nothing.
+CREATE TEMP VIEW sheet_lacking(name) AS
 SELECT name FROM sheet_field NATURAL JOIN sheet_list
-WHERE name NOT IN (SELECT coalesce(instead_of, name) FROM sheet_given)
-  AND (need = 2 OR need = 1 AND NOT EXISTS (SELECT 1 FROM sheet_mapped) AND EXISTS (
+WHERE instead_of IS NULL AND name NOT IN (SELECT coalesce(instead_of, name) FROM sheet_given);
+
+-- Those that the file may not lack. Part of a meeting needs its day and time. When every column has
+-- a known heading, none can be a misspelt one.
+CREATE TEMP VIEW sheet_missing(name, is_required) AS
+SELECT name, need = 'required' OR name IN ('day', 'time') AND EXISTS (
+  SELECT 1 FROM sheet_given WHERE coalesce(instead_of, name) IN ('day', 'time', 'weeks'))
+  AS is_required
+FROM sheet_field NATURAL JOIN sheet_list
+WHERE name IN sheet_lacking
+  AND (is_required OR need = 'expected' AND NOT EXISTS (SELECT 1 FROM sheet_mapped) AND EXISTS (
     SELECT 1 FROM sheet_source LEFT JOIN sheet_column USING (place)
     WHERE NOT is_first_row OR line IS NOT 1 OR field IS NULL));
 
+-- Why a loader cannot use the headings or the mapping.
 CREATE TEMP VIEW sheet_refusal(why) AS
 WITH RECURSIVE
   unmapped AS (SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM sheet_mapped)),
@@ -303,8 +299,11 @@ SELECT 'To say what the columns mean, complete this mapping, run it, and read th
       (SELECT '[' || c.name || ']' FROM sheet_column AS c WHERE c.field = f.name), 'NULL'), f.name),
         '')
     FROM sheet_field AS f NATURAL JOIN sheet_list
-    WHERE f.name IN (SELECT name FROM sheet_missing UNION ALL SELECT name FROM sheet_given)) ||
-  char(10) || 'FROM sheet_data;' || char(10) ||
+    WHERE f.name IN (SELECT name FROM sheet_missing WHERE is_required
+                     UNION ALL SELECT name FROM sheet_given)) ||
+  char(10) || 'FROM sheet_data;' || char(10) || coalesce(
+    (SELECT '-- Add those of these that the file has: ' || group_concat(name, ', ') || char(10)
+     FROM sheet_missing WHERE NOT is_required), '') ||
   '-- The columns are ' || (SELECT group_concat('[' || name || ']', ', ') FROM sheet_column)
 FROM unmapped WHERE EXISTS (SELECT 1 FROM sheet_missing)
 UNION ALL
@@ -326,6 +325,8 @@ SELECT printf('The mapping names "%s", which is not a column of the file. Write 
 FROM quoted WHERE NOT instr(name, '''') AND lower(name) NOT IN (
   SELECT lower(name) FROM pragma_table_info('sheet_data') UNION ALL SELECT name FROM sheet_field);
 
+-- 6. The rows, as fields.
+
 -- The query of the view sheet_fields: every field as trimmed text, or NULL where it is empty or not
 -- given. OFFSET keeps SQLite from working a field out again at each use.
 CREATE TEMP VIEW sheet_fields_query(query) AS
@@ -336,10 +337,10 @@ SELECT printf('SELECT line, %s FROM %s LIMIT -1 OFFSET 0',
   iif(EXISTS (SELECT 1 FROM sheet_mapped), 'sheet_mapping', 'sheet_known'))
 FROM (SELECT DISTINCT name FROM sheet_field);
 
--- The rows of a list of classes, with the faults that any such list can have.
+-- The rows of a list of classes, with the faults that any such list can have. In a file with no
+-- status, a class that was cancelled last time still is.
 CREATE TEMP VIEW sheet_class_row AS
-SELECT fields.*, coalesce(cancelled, 0) AS cancelled,
-  iif(cancelled, 0, enroll_parse('count', capacity)) AS seats,
+SELECT fields.*, iif(cancelled, 0, enroll_parse('count', capacity)) AS seats,
   CASE
     WHEN class IS NULL THEN 'no class code'
     WHEN enroll_parse('id', class) IS NULL THEN 'the class code ' || enroll_problem('id', class)
@@ -349,10 +350,10 @@ SELECT fields.*, coalesce(cancelled, 0) AS cancelled,
         SELECT 1 FROM json_each('["total *", "grand total *", "tong ", "tong cong *", "tong so *"]')
         WHERE enroll_parse('words', class) || ' ' GLOB value)
       THEN 'a total, not a class'
-    WHEN status IS NOT NULL AND cancelled IS NULL
+    WHEN cancelled IS NULL
       THEN printf('status %Q is not known; in a mapping, give ''open'' or ''cancelled'' AS status',
         status)
-    WHEN marked.value IS NOT NULL AND 'status' NOT IN (SELECT name FROM sheet_given)
+    WHEN marked.value IS NOT NULL AND 'status' IN sheet_lacking
       THEN printf('a cell says %Q; in a mapping, give its column AS status, or NULL AS status',
         marked.value)
     WHEN cancelled THEN NULL
@@ -362,8 +363,16 @@ SELECT fields.*, coalesce(cancelled, 0) AS cancelled,
     WHEN enroll_parse('count', capacity) IS NULL
       THEN printf('capacity %Q is not a whole number like 40', capacity)
   END AS fault
-FROM sheet_fields AS fields
-LEFT JOIN sheet_status ON words = enroll_parse('words', status)
+FROM (
+  SELECT *, CASE
+      WHEN status IS NOT NULL
+        THEN (SELECT cancelled FROM sheet_status WHERE words = enroll_parse('words', status))
+      WHEN 'status' IN sheet_lacking
+        THEN EXISTS (
+          SELECT 1 FROM sheet_memory WHERE field = 'cancelled' AND item = class AND value)
+      ELSE 0
+    END AS cancelled
+  FROM sheet_fields) AS fields
 LEFT JOIN sheet_marked AS marked USING (line)
 WHERE coalesce(class, course, capacity, parent, kind, day, time, starts, periods,
   first_period) IS NOT NULL;
@@ -378,7 +387,7 @@ SELECT *, CASE
   END AS student_fault
 FROM sheet_fields;
 
--- 6. What the loaders tell the registrar. An unusable row is not loaded.
+-- 7. What the loaders tell the registrar. An unusable row is not loaded.
 
 CREATE TEMP TABLE sheet_problem(line INTEGER, class TEXT COLLATE NOCASE, verdict TEXT, why TEXT);
 
@@ -388,9 +397,16 @@ SELECT verdict || ': ' || iif(line IS NULL, '', 'row ' || line || ': ') ||
 FROM sheet_problem
 ORDER BY verdict IN ('blocked', 'left out'), verdict = 'unusable', verdict, line, class, rowid;
 
--- 7. Importing again applies what changed in the file. A loader inserts each value as the file
+CREATE TEMP VIEW sheet_unusable(summary) AS
+SELECT printf('Unusable rows: %d.', count(DISTINCT line)) FROM sheet_problem
+WHERE verdict = 'unusable';
+
+-- 8. Importing again applies what changed in the file. A loader inserts each value as the file
 -- gives it and as it is stored. With what the file gave last time, which import_memory holds, that
--- decides the action: the loader writes the values whose action is 'apply'.
+-- decides the action: the loader writes the values in sheet_applied.
+
+CREATE TEMP VIEW sheet_memory AS
+SELECT field, item, value FROM main.import_memory WHERE list = (SELECT list FROM sheet_list);
 
 CREATE TEMP TABLE sheet_value(
   line, what, item TEXT COLLATE NOCASE, field, given, stored,
@@ -400,6 +416,8 @@ CREATE TEMP TABLE sheet_value(
   PRIMARY KEY(field, item)
 );
 
+CREATE TEMP VIEW sheet_applied AS SELECT * FROM sheet_value WHERE action = 'apply';
+
 CREATE TEMP TRIGGER sheet_value_judged AFTER INSERT ON sheet_value BEGIN
   UPDATE sheet_value SET action = CASE
       WHEN given IS stored THEN 'same'
@@ -407,8 +425,7 @@ CREATE TEMP TRIGGER sheet_value_judged AFTER INSERT ON sheet_value BEGIN
         (SELECT CASE WHEN given IS value THEN 'kept'
                      WHEN stored IS value AND NOT is_cancelled THEN 'apply'
                      ELSE 'conflict' END
-         FROM import_memory AS last NATURAL JOIN sheet_list
-         WHERE last.field = new.field AND last.item = new.item),
+         FROM sheet_memory AS last WHERE last.field = new.field AND last.item = new.item),
         iif(by_hand, 'conflict', 'apply'))
     END
   WHERE rowid = new.rowid;

@@ -8,10 +8,10 @@ SELECT why FROM sheet_refusal;
 INSERT INTO sheet_stop SELECT why FROM sheet_refusal;
 DROP VIEW IF EXISTS temp.sheet_fields;
 SELECT 1 WHERE enroll_temp_view('sheet_fields', (SELECT query FROM sheet_fields_query)) IS NULL;
-DELETE FROM sheet_problem;
-DELETE FROM sheet_value;
-DROP TABLE IF EXISTS temp.sheet_row;
 
+-- 1. The rows and their faults.
+
+DROP TABLE IF EXISTS temp.sheet_row;
 CREATE TEMP TABLE sheet_row(line, student TEXT COLLATE NOCASE, cohort, max_credits, fault);
 INSERT INTO sheet_row
 SELECT line, student, cohort, enroll_parse('credits', max_credits),
@@ -25,6 +25,8 @@ WHERE fault IS NULL AND student IN (
 
 INSERT INTO sheet_problem
 SELECT line, NULL, 'unusable', fault FROM sheet_row WHERE fault IS NOT NULL;
+
+-- 2. Write.
 
 CREATE TABLE IF NOT EXISTS main.import_memory(
   list, field, item TEXT COLLATE NOCASE, value, PRIMARY KEY(list, field, item)) WITHOUT ROWID;
@@ -48,18 +50,20 @@ SELECT min(line), 'student', student, name, iif(name = 'cohort', new.cohort, new
 FROM sheet_row AS new CROSS JOIN main.enroll_student AS old ON sinh_vien = student, sheet_given
 WHERE fault IS NULL AND name <> 'student' GROUP BY name, student;
 
-UPDATE main.enroll_student SET cohort = given FROM sheet_value
-WHERE sinh_vien = item AND field = 'cohort' AND action = 'apply';
-UPDATE main.enroll_student SET max_credits = given FROM sheet_value
-WHERE sinh_vien = item AND field = 'max_credits' AND action = 'apply';
+UPDATE main.enroll_student SET cohort = given FROM sheet_applied
+WHERE sinh_vien = item AND field = 'cohort';
+UPDATE main.enroll_student SET max_credits = given FROM sheet_applied
+WHERE sinh_vien = item AND field = 'max_credits';
 
 SELECT 1 WHERE enroll_sweep() IS NULL;
 
 RELEASE import;
 
+-- 3. Report.
+
 SELECT * FROM sheet_report;
-SELECT printf('Loaded: students %d. Unusable rows: %d.', count(DISTINCT student),
-              (SELECT count(DISTINCT line) FROM sheet_problem WHERE verdict = 'unusable'))
+SELECT printf('Loaded: students %d. %s', count(DISTINCT student),
+              (SELECT summary FROM sheet_unusable))
 FROM sheet_row WHERE fault IS NULL;
 
 INSERT INTO sheet_stop SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM sheet_row WHERE fault IS NULL);

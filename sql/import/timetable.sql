@@ -1,6 +1,8 @@
 -- Loads a timetable that sheet.sql has read: classes, sections, meetings, credits, pools and terms.
 -- Lists the rows it cannot use, and blocks their classes until a later run mends them. Safe to
 -- repeat: it evicts nobody, and writes in one transaction. See docs/import.md.
+--
+-- Steps 1 to 5 read the file, 6 to 9 compare it with the database, 10 to 15 write, and 16 reports.
 
 .bail on
 
@@ -9,8 +11,6 @@ SELECT why FROM sheet_refusal;
 INSERT INTO sheet_stop SELECT why FROM sheet_refusal;
 DROP VIEW IF EXISTS temp.sheet_fields;
 SELECT 1 WHERE enroll_temp_view('sheet_fields', (SELECT query FROM sheet_fields_query)) IS NULL;
-DELETE FROM sheet_problem;
-DELETE FROM sheet_value;
 
 CREATE TABLE IF NOT EXISTS main.import_memory(
   list, field, item TEXT COLLATE NOCASE, value, PRIMARY KEY(list, field, item)) WITHOUT ROWID;
@@ -20,12 +20,16 @@ DROP TABLE IF EXISTS temp.sheet_row;
 DROP TABLE IF EXISTS temp.sheet_period;
 DROP TABLE IF EXISTS temp.sheet_week_one;
 DROP TABLE IF EXISTS temp.sheet_meeting;
+DROP TABLE IF EXISTS temp.sheet_other_term;
 DROP TABLE IF EXISTS temp.sheet_class;
 DROP TABLE IF EXISTS temp.sheet_course;
 DROP TABLE IF EXISTS temp.sheet_pool;
+DROP TABLE IF EXISTS temp.sheet_before;
+DROP TABLE IF EXISTS temp.sheet_old_weeks;
 DROP TABLE IF EXISTS temp.sheet_offered;
 DROP TABLE IF EXISTS temp.sheet_origin;
 DROP TABLE IF EXISTS temp.sheet_number;
+DROP TABLE IF EXISTS temp.sheet_still_blocked;
 
 -- 1. The rows. Each later step looks only at those that have no fault yet.
 
@@ -39,9 +43,8 @@ CREATE TEMP TABLE sheet_row(
 );
 
 INSERT INTO sheet_row
-SELECT NULL, line, fault,
-  class, parent, course,
-  kind, needs, coalesce(class_credits, credits), seats, cancelled, term, pool, pool_capacity, day,
+SELECT NULL, line, fault, class, parent, course, kind, needs, coalesce(class_credits, credits),
+  seats, cancelled, term, pool, pool_capacity, day,
   coalesce(time, starts || '-' || ends, starts, ends, periods,
            enroll_parse('count', first_period) || '-' ||
              (enroll_parse('count', first_period) + enroll_parse('count', period_count) - 1),
@@ -55,25 +58,18 @@ CREATE INDEX temp.sheet_row_class ON sheet_row(class);
 UPDATE sheet_row SET parent = nullif(parent, class), course_name = enroll_parse('name', course),
   kind_name = enroll_parse('name', kind);
 
-WITH undecided(word) AS (
-  VALUES ('*'), ('-'), ('–'), ('--'), ('TBA'), ('TBD'), ('ARR'), ('N/A'), ('*-*'), ('TBA-TBA'))
-UPDATE sheet_row SET
-  day = iif(upper(day) IN undecided, '*', day), time = iif(upper(time) IN undecided, '*', time)
-WHERE upper(day) IN undecided OR upper(time) IN undecided;
-
-INSERT INTO sheet_problem
-SELECT line, class, 'unscheduled',
-  printf('it has only a %s, so it clashes with nothing', iif(day = '*', 'time', 'day'))
-FROM sheet_row WHERE fault IS NULL AND (day = '*') <> (time = '*');
-
-UPDATE sheet_row SET day = NULL, time = NULL WHERE '*' IN (day, time) OR cancelled;
+-- A column that the file lacks says what it said last time. Step 8 does so for sections and weeks.
+UPDATE sheet_row SET term = (SELECT value FROM sheet_memory WHERE field = 'term' AND item = class)
+WHERE 'term' IN sheet_lacking;
+UPDATE sheet_row SET pool_capacity = (
+  SELECT value FROM sheet_memory
+  WHERE field = 'pool_capacity' AND item = enroll_parse('name', pool))
+WHERE 'pool_capacity' IN sheet_lacking AND pool IS NOT NULL;
 
 UPDATE sheet_row SET fault = CASE
     WHEN course IS NULL THEN 'no course'
     WHEN EXISTS (SELECT 1 FROM sheet_garbled WHERE course GLOB pattern)
       THEN 'the spreadsheet has garbled the course code'
-    WHEN day IS NULL AND time IS NOT NULL THEN 'a time but no day'
-    WHEN time IS NULL AND day IS NOT NULL THEN 'a day but no time'
     ELSE coalesce(
       'course ' || enroll_problem('id', course),
       iif(kind IS NULL, NULL, 'kind ' || enroll_problem('id', kind)),
@@ -86,8 +82,43 @@ UPDATE sheet_row SET fault = CASE
       iif(credits IS NULL, NULL,
         printf('credits %Q ', credits) || enroll_problem('credits', credits)),
       iif(pool_capacity IS NULL, NULL,
-          printf('pool_capacity %Q ', pool_capacity) || enroll_problem('count', pool_capacity)),
-      iif(day IS NULL, NULL, printf('day %Q ', day) || enroll_problem('days', day)))
+          printf('pool_capacity %Q ', pool_capacity) || enroll_problem('count', pool_capacity)))
+  END
+WHERE fault IS NULL;
+
+-- 2. Days.
+
+WITH undecided(word) AS (
+  VALUES ('*'), ('-'), ('–'), ('--'), ('TBA'), ('TBD'), ('ARR'), ('N/A'), ('*-*'), ('TBA-TBA'))
+UPDATE sheet_row SET
+  day = iif(upper(day) IN undecided, '*', day), time = iif(upper(time) IN undecided, '*', time)
+WHERE upper(day) IN undecided OR upper(time) IN undecided;
+
+INSERT INTO sheet_problem
+SELECT line, class, 'unscheduled',
+  printf('it has only a %s, so it clashes with nothing', iif(day = '*', 'time', 'day'))
+FROM sheet_row WHERE fault IS NULL AND (day = '*') <> (time = '*');
+
+-- 2 is Monday, unless a 0 or a 1 anywhere in the column shows that it is numbered in another way.
+WITH
+  numbered AS (SELECT id, line, day FROM sheet_row WHERE day NOT GLOB '*[A-Za-z]*'),
+  evidence AS (
+    SELECT line, day FROM numbered
+    WHERE enroll_parse('days', day) IS NULL AND ' ' || enroll_parse('words', day) GLOB '* [01]*'
+    ORDER BY id LIMIT 1)
+UPDATE sheet_row AS this SET fault = printf(
+  'day %Q is ambiguous, since row %d has day %Q; write names in the whole column, or in a ' ||
+  'mapping number the days from 2 (Monday) to 8 (Sunday)', this.day, evidence.line, evidence.day)
+FROM evidence
+WHERE fault IS NULL AND NOT cancelled AND time <> '*' AND enroll_parse('days', this.day) IS NOT NULL
+  AND id IN (SELECT id FROM numbered);
+
+UPDATE sheet_row SET day = NULL, time = NULL WHERE '*' IN (day, time) OR cancelled;
+
+UPDATE sheet_row SET fault = CASE
+    WHEN day IS NULL AND time IS NOT NULL THEN 'a time but no day'
+    WHEN time IS NULL AND day IS NOT NULL THEN 'a day but no time'
+    WHEN day IS NOT NULL THEN printf('day %Q ', day) || enroll_problem('days', day)
   END
 WHERE fault IS NULL;
 
@@ -96,7 +127,7 @@ UPDATE sheet_row SET fault =
 WHERE fault IS NULL AND day LIKE 'tu' AND EXISTS (
   SELECT 1 FROM sheet_row WHERE enroll_parse('words', day) IN ('hai', 'ba', 'nam', 'sau', 'bay'));
 
--- 2. Times: periods, or a start and an end.
+-- 3. Times: periods, or a start and an end.
 
 CREATE TEMP TABLE sheet_period(period INTEGER PRIMARY KEY, starts, ends, is_sound);
 INSERT INTO sheet_period
@@ -181,7 +212,7 @@ UPDATE sheet_row SET fault = CASE
   END
 WHERE fault IS NULL AND time IS NOT NULL AND periods IS NULL;
 
--- 3. Weeks: by position, as a list, or from a first and a last date.
+-- 4. Weeks: by position, as a list, or from a first and a last date.
 
 -- Unless the mapping says that weeks go by position, a cell that reads two ways is not guessed at.
 -- Where it does, 34 has lost its spaces, but 17 and 3-4 can only be lists.
@@ -273,8 +304,8 @@ CREATE TEMP TABLE sheet_week_one AS
 SELECT term_name, remembered, coalesce(min(term_starts), remembered) IS NULL AS is_assumed,
        date(coalesce(min(term_starts), remembered, min(first_date)), '-6 days', 'weekday 1')
          AS monday
-FROM (SELECT *, (SELECT value FROM main.import_memory
-                 WHERE list = 'timetable' AND field = 'week 1' AND item = term_name) AS remembered
+FROM (SELECT *, (SELECT value FROM sheet_memory WHERE field = 'week 1' AND item = term_name)
+                  AS remembered
       FROM (SELECT DISTINCT coalesce(enroll_parse('name', term), '') AS term_name,
                    term_starts, first_date
             FROM sheet_row WHERE fault IS NULL AND first_date IS NOT NULL))
@@ -294,7 +325,7 @@ FROM sheet_week_one
 WHERE term_name = coalesce(enroll_parse('name', term), '') AND fault IS NULL
   AND first_date IS NOT NULL;
 
--- 4. A meeting for each day and each run of periods of a row.
+-- 5. A meeting for each day and each run of periods of a row.
 
 CREATE TEMP TABLE sheet_meeting AS
 WITH RECURSIVE
@@ -321,14 +352,58 @@ SELECT id, line, class, day, starts, ends, first_week > last_week AS never_meets
       SELECT group_concat(n) FROM week
       WHERE n BETWEEN first_week AND last_week AND (n - first_week) % coalesce(every, 1) = 0)
     ELSE first_week || '-' || last_week
-  END AS weeks, NULL AS meaning
+  END AS weeks,
+  json_array(enroll_parse('day', day), enroll_parse('time', starts), enroll_parse('time', ends))
+    AS slot,
+  NULL AS week_mask, -- set in step 8, where the weeks are not the file's
+  NULL AS meaning
 FROM spread;
 
 DELETE FROM sheet_meeting WHERE never_meets;
 UPDATE sheet_row SET fault = printf('day %Q does not fall between its dates', day)
 WHERE fault IS NULL AND day IS NOT NULL AND id NOT IN (SELECT id FROM sheet_meeting);
 
--- 5. Each class and course is described by its first usable row; the others must agree.
+-- 6. Take the write lock, and set aside the rows whose code is that of another term's class.
+
+-- A savepoint, so that BEGIN and ROLLBACK around the script make a dry run.
+SAVEPOINT import;
+DELETE FROM main.import_memory WHERE 0;  -- takes the write lock
+SELECT 1 WHERE enroll_init() IS NULL;
+
+-- Deleting a class deleted its rules, which the file may now give again.
+DELETE FROM main.import_memory
+WHERE list = 'timetable' AND field IN ('section', 'meetings', 'term', 'pool', 'class credits')
+  AND NOT EXISTS (SELECT 1 FROM main.enroll_section WHERE lop = item);
+
+-- A class with no term may be given one while it has no students. The term that the file gave last
+-- time is no other term, though someone has changed it by hand.
+CREATE TEMP TABLE sheet_other_term AS
+SELECT id, line, class, old.term AS stored
+FROM sheet_row AS this LEFT JOIN main.enroll_term AS old ON old.lop = class
+WHERE 'term' NOT IN sheet_lacking
+  AND enroll_parse('name', this.term) IS NOT enroll_parse('name', old.term)
+  AND NOT EXISTS (SELECT 1 FROM sheet_memory WHERE field = 'term' AND item = class
+                    AND enroll_parse('name', value) IS enroll_parse('name', this.term))
+  AND CASE
+    WHEN this.term IS NULL THEN this.fault IS NULL AND NOT EXISTS (
+      SELECT 1 FROM sheet_row AS other WHERE other.class = this.class AND other.term IS NOT NULL)
+    WHEN old.term IS NULL THEN (SELECT enrolled + held + waiting FROM seats WHERE lop = class) > 0
+    ELSE 1 END;
+
+INSERT INTO sheet_problem
+SELECT min(line), class, 'conflict', printf(
+  'this code belongs to a class %s, which is left as it is; put the term in the code, or if ' ||
+  'it is the same class, set its term in enroll_term',
+  coalesce('of term ' || stored, 'with students and no term'))
+FROM sheet_other_term GROUP BY class COLLATE NOCASE;
+
+DELETE FROM sheet_row WHERE id IN (SELECT id FROM sheet_other_term);
+DELETE FROM sheet_meeting WHERE id IN (SELECT id FROM sheet_other_term);
+UPDATE sheet_row SET fault = printf('its parent, %s, is a class of another term', parent)
+WHERE fault IS NULL AND parent IN (SELECT class FROM sheet_other_term)
+  AND parent NOT IN (SELECT class FROM sheet_row WHERE class IS NOT NULL);
+
+-- 7. Each class, course and pool is described by its first usable row; the others must agree.
 
 CREATE TEMP TABLE sheet_class(
   class TEXT COLLATE NOCASE PRIMARY KEY, line, course, course_name, kind, kind_name,
@@ -366,7 +441,7 @@ UPDATE sheet_row AS this SET fault = (
     WHEN this.cancelled <> first.cancelled THEN 'its status differs from row ' || first.line
     WHEN this.seats <> first.seats THEN 'its capacity differs from row ' || first.line
     WHEN enroll_parse('name', this.term) IS NOT enroll_parse('name', first.term)
-      THEN 'its term differs from row ' || first.line
+      THEN 'its term differs from row ' || first.line || '; put the term in the code'
     WHEN enroll_parse('name', this.pool) IS NOT pool.pool_name
       THEN 'its pool differs from row ' || first.line
     WHEN enroll_parse('count', this.pool_capacity) <> pool.capacity
@@ -383,12 +458,68 @@ UPDATE sheet_row AS this SET fault = (
   WHERE first.class = this.class)
 WHERE fault IS NULL;
 
--- 6. Write. A savepoint, so that BEGIN and ROLLBACK around the script make a dry run. Its first
--- statement takes the write lock.
+-- 8. What each class had before, which fills in the columns that the file lacks.
 
-SAVEPOINT import;
-DELETE FROM main.import_memory WHERE 0;
-SELECT 1 WHERE enroll_init() IS NULL;
+-- Its section and meetings as they are stored, and as the last file gave them. Meetings are
+-- compared by what they mean and not by how they are spelt: [day, starts, ends, weeks], as numbers.
+CREATE TEMP TABLE sheet_before(
+  class TEXT COLLATE NOCASE PRIMARY KEY, section, meetings, last_section, last_meetings);
+INSERT INTO sheet_before
+SELECT class,
+  (SELECT json_array(course, kind, CAST(parent AS TEXT), needs) FROM main.enroll_section
+   WHERE lop = class),
+  (SELECT iif(count(*) OR EXISTS (SELECT 1 FROM main.enroll_class WHERE lop = class),
+              printf('[%s]', group_concat(meaning)), NULL) FROM (
+     SELECT DISTINCT json_array(enroll_parse('day', day), enroll_parse('time', starts),
+                                enroll_parse('time', ends), enroll_parse('weeks', weeks)) AS meaning
+     FROM main.enroll_meeting WHERE lop = class ORDER BY 1)),
+  (SELECT value FROM sheet_memory WHERE field = 'section' AND item = class),
+  (SELECT value FROM sheet_memory WHERE field = 'meetings' AND item = class)
+FROM sheet_class;
+
+-- Filled in from the last file, so that a change by hand is still seen to be one.
+UPDATE sheet_class AS this SET
+  kind = iif('kind' IN sheet_lacking, json_extract(old, '$[1]'), kind),
+  kind_name = enroll_parse('name', iif('kind' IN sheet_lacking, json_extract(old, '$[1]'), kind)),
+  parent = iif('parent' IN sheet_lacking, json_extract(old, '$[2]'), parent),
+  needs = iif('needs' IN sheet_lacking, json_extract(old, '$[3]'), needs)
+FROM (SELECT class, coalesce(last_section, section) AS old FROM sheet_before) AS earlier
+WHERE earlier.class = this.class AND old IS NOT NULL;
+
+CREATE TEMP TABLE sheet_old_weeks(class TEXT COLLATE NOCASE, slot, week_mask);
+INSERT INTO sheet_old_weeks
+SELECT class, json_remove(value, '$[3]'), json_extract(value, '$[3]')
+FROM sheet_before, json_each(coalesce(last_meetings, meetings))
+WHERE 'weeks' IN sheet_lacking OR EXISTS (SELECT 1 FROM sheet_week_one);
+CREATE INDEX temp.sheet_old_weeks_class ON sheet_old_weeks(class, slot);
+
+-- A mask of several weeks, no two of them in a row, is that of a meeting that skips weeks.
+UPDATE sheet_row AS this SET fault = (
+  SELECT 'it skipped weeks, which its dates do not show; give the field every'
+  FROM sheet_old_weeks AS old WHERE old.class = this.class
+    AND week_mask & (week_mask - 1) AND NOT week_mask & (week_mask << 1))
+WHERE fault IS NULL AND first_date IS NOT NULL AND 'every' IN sheet_lacking;
+
+UPDATE sheet_row SET fault =
+  'it is a new time for a class whose meetings differ in weeks; give the weeks'
+WHERE fault IS NULL AND 'weeks' IN sheet_lacking AND id IN (
+  SELECT id FROM sheet_meeting AS new
+  WHERE (SELECT count(DISTINCT week_mask) > 1 AND NOT max(old.slot = new.slot)
+         FROM sheet_old_weeks AS old WHERE old.class = new.class));
+
+-- With no weeks, a meeting has those that it had at that time, or else those of its whole class.
+INSERT INTO sheet_meeting(id, line, class, day, starts, ends, weeks, slot, week_mask)
+SELECT DISTINCT id, line, new.class, day, starts, ends,
+  (SELECT weeks FROM main.enroll_meeting
+   WHERE lop = old.class AND enroll_parse('weeks', weeks) = old.week_mask),
+  new.slot, old.week_mask
+FROM sheet_meeting AS new CROSS JOIN sheet_old_weeks AS old ON old.class = new.class
+WHERE 'weeks' IN sheet_lacking AND (old.slot = new.slot OR NOT EXISTS (
+  SELECT 1 FROM sheet_old_weeks AS same WHERE same.class = new.class AND same.slot = new.slot));
+DELETE FROM sheet_meeting WHERE 'weeks' IN sheet_lacking AND week_mask IS NULL
+  AND class COLLATE NOCASE IN (SELECT class FROM sheet_old_weeks);
+
+-- 9. Which classes are loaded, and which are absent, deleted, blocked or left out.
 
 -- The classes that the term will have: this file's, and those loaded before.
 CREATE TEMP TABLE sheet_offered AS
@@ -425,7 +556,7 @@ WHERE class IS NULL AND time IS NOT NULL AND above IS NOT NULL;
 -- A term may come in several sheets. This file is the sheet that its classes came in before.
 CREATE TEMP TABLE sheet_origin(class TEXT COLLATE NOCASE PRIMARY KEY, sheet);
 INSERT INTO sheet_origin
-SELECT item, value FROM main.import_memory WHERE list = 'timetable' AND field = 'sheet';
+SELECT item, value FROM sheet_memory WHERE field = 'sheet';
 CREATE TEMP TABLE sheet_number AS
 SELECT coalesce(min(iif(class IN (SELECT class FROM sheet_row), sheet, NULL)), max(sheet) + 1, 1)
 FROM sheet_origin;
@@ -433,12 +564,13 @@ FROM sheet_origin;
 INSERT INTO sheet_problem
 SELECT NULL, lop, 'absent', 'not in the file, so left as it is' FROM main.enroll_class
 WHERE NOT EXISTS (SELECT 1 FROM sheet_row WHERE class = CAST(lop AS TEXT))
+  AND CAST(lop AS TEXT) COLLATE NOCASE NOT IN (SELECT class FROM sheet_other_term)
   AND NOT EXISTS (
     SELECT 1 FROM sheet_origin WHERE class = CAST(lop AS TEXT) AND sheet NOT IN sheet_number);
 
 -- A class that was deleted stays deleted while the file lists it, and is then forgotten.
 DELETE FROM main.import_memory
-WHERE list = 'timetable' AND field IN ('capacity', 'sheet') AND item IN (
+WHERE list = 'timetable' AND field IN ('capacity', 'sheet', 'cancelled') AND item IN (
   SELECT class FROM sheet_origin
   WHERE sheet IN sheet_number AND class NOT IN (SELECT class FROM sheet_row WHERE class IS NOT NULL)
     AND NOT EXISTS (SELECT 1 FROM main.enroll_class WHERE lop = class));
@@ -446,14 +578,8 @@ WHERE list = 'timetable' AND field IN ('capacity', 'sheet') AND item IN (
 INSERT INTO sheet_problem
 SELECT line, class, 'kept',
   'it was deleted by hand; to bring it back, insert it into seats and import again'
-FROM sheet_class JOIN main.import_memory
-  ON list = 'timetable' AND field = 'capacity' AND item = class
+FROM sheet_class JOIN sheet_memory ON field = 'capacity' AND item = class
 WHERE NOT EXISTS (SELECT 1 FROM main.enroll_class WHERE lop = class);
-
--- Deleting a class deleted its rules, which the file may now give again.
-DELETE FROM main.import_memory
-WHERE list = 'timetable' AND field IN ('section', 'meetings', 'term', 'pool', 'class credits')
-  AND NOT EXISTS (SELECT 1 FROM main.enroll_section WHERE lop = item);
 
 -- A class that is already loaded keeps its rules until all its new rows are usable.
 DELETE FROM sheet_class
@@ -482,12 +608,28 @@ FROM (SELECT count(*) AS n FROM sheet_class
       WHERE NOT EXISTS (SELECT 1 FROM main.enroll_class WHERE lop = class))
 WHERE n > 0 AND EXISTS (SELECT 1 FROM sheet_origin);
 
+-- 10. Blocks, and what the next import needs to know of this one.
+
+-- A file cannot mend a fault if it lacks a field of the file that had the fault.
+CREATE TEMP TABLE sheet_still_blocked(class TEXT COLLATE NOCASE PRIMARY KEY, lacking);
+INSERT INTO sheet_still_blocked
+SELECT item, group_concat(name.value, ', ') FROM sheet_memory AS last, json_each(last.value) AS name
+WHERE field = 'fields at fault' AND name.value IN sheet_lacking
+  AND item IN (SELECT class FROM sheet_row)
+  AND item IN (
+    SELECT CAST(lop AS TEXT) FROM main.enroll_block WHERE reason GLOB 'timetable fault: *')
+GROUP BY item;
+DELETE FROM sheet_problem
+WHERE verdict = 'blocked' AND class IN (SELECT class FROM sheet_still_blocked);
+
 -- Release 0.1.0 stopped a class with a reserve.
 DELETE FROM main.enroll_reserve
 WHERE cohort = 'timetable fault' AND lop IN (SELECT class FROM sheet_row);
 DELETE FROM main.enroll_block
-WHERE (reason GLOB 'timetable fault: *' OR reason = 'cancelled in the timetable')
-  AND sinh_vien IS NULL AND lop IN (SELECT class FROM sheet_row);
+WHERE sinh_vien IS NULL AND lop IN (SELECT class FROM sheet_row) AND (
+  reason = 'cancelled in the timetable'
+  OR reason GLOB 'timetable fault: *' AND lop NOT IN (SELECT class FROM sheet_still_blocked));
+
 INSERT INTO main.enroll_block(lop, reason)
 SELECT class, printf('timetable fault: row %d: %!.200s', min(line), why) FROM sheet_problem
 WHERE verdict = 'unusable' AND class IN (SELECT class FROM sheet_problem WHERE verdict = 'blocked')
@@ -498,32 +640,45 @@ SELECT class, 'cancelled in the timetable' FROM sheet_class WHERE cancelled;
 INSERT OR REPLACE INTO main.import_memory
 SELECT 'timetable', 'sheet', class, (SELECT * FROM sheet_number) FROM sheet_class
 UNION ALL
+SELECT 'timetable', 'cancelled', class, cancelled FROM sheet_class
+WHERE 'status' NOT IN sheet_lacking
+UNION ALL
 SELECT 'timetable', 'class credits', class, credits FROM sheet_class WHERE credits IS NOT NULL
+UNION ALL
+SELECT 'timetable', 'pool_capacity', enroll_parse('name', pool), max(pool_capacity) FROM sheet_class
+WHERE pool IS NOT NULL GROUP BY 3
+UNION ALL
+SELECT 'timetable', 'fields at fault', class, (
+  SELECT json_group_array(name) FROM sheet_field NATURAL JOIN sheet_list
+  WHERE need = 'expected' AND name NOT IN sheet_lacking)
+FROM sheet_problem WHERE verdict = 'blocked'
 UNION ALL
 SELECT 'timetable', 'week 1', term_name, monday FROM sheet_week_one
 WHERE term_name IN (SELECT coalesce(enroll_parse('name', term), '') FROM sheet_row
                     WHERE fault IS NULL AND first_date IS NOT NULL);
 
--- Sections.
+INSERT INTO sheet_problem
+SELECT NULL, class, 'blocked',
+  'takes no new students until its rows are corrected in a file that has ' || lacking
+FROM sheet_still_blocked;
+
+-- 11. Sections.
 
 INSERT INTO sheet_value(line, what, item, field, given, stored)
-SELECT line, 'class', class, 'section', json_array(course, kind, parent, needs),
-  (SELECT json_array(course, kind, CAST(parent AS TEXT), needs) FROM main.enroll_section
-    WHERE lop = class)
-FROM sheet_class;
+SELECT line, 'class', class, 'section', json_array(course, kind, parent, needs), section
+FROM sheet_class JOIN sheet_before USING (class);
 
 DELETE FROM main.enroll_section
-WHERE lop IN (SELECT item FROM sheet_value WHERE field = 'section' AND action = 'apply');
+WHERE lop IN (SELECT item FROM sheet_applied WHERE field = 'section');
 INSERT INTO main.enroll_section(lop, course, kind, parent, needs)
 SELECT class, course, kind, parent, needs FROM sheet_class
-WHERE class IN (SELECT item FROM sheet_value WHERE field = 'section' AND action = 'apply');
+WHERE class IN (SELECT item FROM sheet_applied WHERE field = 'section');
 
--- Meetings, compared by what they mean and not by how they are spelt.
+-- 12. Meetings.
 
 DELETE FROM sheet_meeting WHERE id IN (SELECT id FROM sheet_row WHERE fault IS NOT NULL);
-UPDATE sheet_meeting SET meaning = json_array(
-  enroll_parse('day', day), enroll_parse('time', starts), enroll_parse('time', ends),
-  enroll_parse('weeks', weeks));
+UPDATE sheet_meeting
+SET meaning = json_insert(slot, '$[#]', coalesce(week_mask, enroll_parse('weeks', weeks)));
 CREATE INDEX temp.sheet_meeting_class ON sheet_meeting(class COLLATE NOCASE, meaning, id);
 
 INSERT INTO sheet_problem
@@ -536,29 +691,24 @@ INSERT INTO sheet_value(line, what, item, field, given, stored)
 SELECT line, 'class', class, 'meetings',
   (SELECT printf('[%s]', group_concat(meaning)) FROM (
      SELECT DISTINCT meaning FROM sheet_meeting AS new WHERE this.class = new.class ORDER BY 1)),
-  (SELECT iif(count(*) OR EXISTS (SELECT 1 FROM main.enroll_class WHERE lop = class),
-              printf('[%s]', group_concat(meaning)), NULL) FROM (
-     SELECT DISTINCT json_array(enroll_parse('day', day), enroll_parse('time', starts),
-                                enroll_parse('time', ends), enroll_parse('weeks', weeks)) AS meaning
-     FROM main.enroll_meeting WHERE lop = class ORDER BY 1))
-FROM sheet_class AS this WHERE NOT cancelled AND 'day' IN (SELECT name FROM sheet_given);
+  meetings
+FROM sheet_class AS this JOIN sheet_before USING (class)
+WHERE NOT cancelled AND 'day' NOT IN sheet_lacking;
 
 DELETE FROM main.enroll_meeting
-WHERE lop IN (SELECT item FROM sheet_value WHERE field = 'meetings' AND action = 'apply');
+WHERE lop IN (SELECT item FROM sheet_applied WHERE field = 'meetings');
 INSERT INTO main.enroll_meeting(lop, day, starts, ends, weeks)
 SELECT class, day, starts, ends, weeks FROM (
   SELECT *, min(rowid) AS place FROM sheet_meeting GROUP BY class COLLATE NOCASE, meaning)
-WHERE class COLLATE NOCASE IN (
-  SELECT item FROM sheet_value WHERE field = 'meetings' AND action = 'apply')
+WHERE class COLLATE NOCASE IN (SELECT item FROM sheet_applied WHERE field = 'meetings')
 ORDER BY place;
 
--- Credits. With class_credits a course is worth one class of each kind, from whichever sheet.
+-- 13. Credits. With class_credits a course is worth one class of each kind, from whichever sheet.
 
 WITH
   kind_worth AS (
-    SELECT course_name, max(value) AS most, min(value) AS least
-    FROM sheet_offered JOIN main.import_memory
-      ON list = 'timetable' AND field = 'class credits' AND item = class
+    SELECT course_name, max(value) AS most
+    FROM sheet_offered JOIN sheet_memory ON field = 'class credits' AND item = class
     GROUP BY course_name, kind_name),
   worth AS (
     SELECT course_name, sum(most) AS added, max(most) AS most FROM kind_worth GROUP BY course_name),
@@ -575,18 +725,18 @@ LEFT JOIN sheet_course AS course USING (course_name) LEFT JOIN stored USING (cou
 WHERE this.credits IS NOT NULL GROUP BY this.course_name;
 
 DELETE FROM main.enroll_course WHERE enroll_parse('name', course) IN (
-  SELECT enroll_parse('name', item) FROM sheet_value WHERE field = 'credits' AND action = 'apply');
+  SELECT enroll_parse('name', item) FROM sheet_applied WHERE field = 'credits');
 INSERT INTO main.enroll_course(course, credits)
-SELECT item, given FROM sheet_value WHERE field = 'credits' AND action = 'apply';
+SELECT item, given FROM sheet_applied WHERE field = 'credits';
 
--- Terms and pools.
+-- 14. Terms and pools.
 
 INSERT INTO sheet_value(line, what, item, field, given, stored)
 SELECT line, 'class', class, 'term', term, (SELECT term FROM main.enroll_term WHERE lop = class)
-FROM sheet_class WHERE 'term' IN (SELECT name FROM sheet_given)
+FROM sheet_class WHERE 'term' NOT IN sheet_lacking
 UNION ALL
 SELECT line, 'class', class, 'pool', pool, (SELECT pool FROM main.enroll_pooled WHERE lop = class)
-FROM sheet_class WHERE 'pool' IN (SELECT name FROM sheet_given)
+FROM sheet_class WHERE 'pool' NOT IN sheet_lacking
 UNION ALL
 SELECT line, 'pool', pool, 'shared capacity', sheet_pool.capacity, stored.capacity
 FROM sheet_pool LEFT JOIN (
@@ -595,32 +745,30 @@ FROM sheet_pool LEFT JOIN (
 ) AS stored USING (pool_name)
 WHERE pool_name IN (SELECT enroll_parse('name', pool) FROM sheet_class);
 
-DELETE FROM main.enroll_term
-WHERE lop IN (SELECT item FROM sheet_value WHERE field = 'term' AND action = 'apply');
+DELETE FROM main.enroll_term WHERE lop IN (SELECT item FROM sheet_applied WHERE field = 'term');
 INSERT INTO main.enroll_term(lop, term)
-SELECT item, given FROM sheet_value WHERE field = 'term' AND action = 'apply' AND given IS NOT NULL;
+SELECT item, given FROM sheet_applied WHERE field = 'term' AND given IS NOT NULL;
 
 DELETE FROM main.enroll_pool WHERE enroll_parse('name', pool) IN (
-  SELECT enroll_parse('name', item)
-  FROM sheet_value WHERE field = 'shared capacity' AND action = 'apply');
+  SELECT enroll_parse('name', item) FROM sheet_applied WHERE field = 'shared capacity');
 INSERT INTO main.enroll_pool(pool, capacity)
-SELECT item, given FROM sheet_value WHERE field = 'shared capacity' AND action = 'apply';
+SELECT item, given FROM sheet_applied WHERE field = 'shared capacity';
 
-DELETE FROM main.enroll_pooled
-WHERE lop IN (SELECT item FROM sheet_value WHERE field = 'pool' AND action = 'apply');
+DELETE FROM main.enroll_pooled WHERE lop IN (SELECT item FROM sheet_applied WHERE field = 'pool');
 INSERT INTO main.enroll_pooled(lop, pool)
-SELECT item, given FROM sheet_value WHERE field = 'pool' AND action = 'apply' AND given IS NOT NULL;
+SELECT item, given FROM sheet_applied WHERE field = 'pool' AND given IS NOT NULL;
 
 -- A pool goes with its last class.
 DELETE FROM main.enroll_pool
-WHERE pool IN (SELECT stored FROM sheet_value WHERE field = 'pool' AND action = 'apply')
+WHERE pool IN (SELECT stored FROM sheet_applied WHERE field = 'pool')
   AND enroll_parse('name', pool) NOT IN (SELECT enroll_parse('name', pool) FROM main.enroll_pooled);
-DELETE FROM main.import_memory WHERE list = 'timetable' AND field = 'shared capacity'
+DELETE FROM main.import_memory
+WHERE list = 'timetable' AND field IN ('shared capacity', 'pool_capacity')
   AND enroll_parse('name', item) NOT IN (SELECT enroll_parse('name', pool) FROM main.enroll_pooled);
 
--- Capacities come last, so that the waiters they promote are judged by the new rules. The log
--- tells of a class that was resized or cancelled before any import was remembered.
+-- 15. Capacities come last, so that the waiters they promote are judged by the new rules.
 
+-- The log tells of a class that was resized or cancelled before any import was remembered.
 INSERT INTO sheet_value(line, what, item, field, given, stored, is_cancelled, by_hand)
 SELECT line, 'class', class, 'capacity', seats, stored,
   EXISTS (SELECT 1 FROM main.enroll_class AS old WHERE lop = class AND old.cancelled),
@@ -630,14 +778,15 @@ FROM (SELECT *, (SELECT capacity FROM seats WHERE lop = class) AS stored
       FROM sheet_class LIMIT -1 OFFSET 0);
 
 INSERT OR REPLACE INTO seats(lop, capacity)
-SELECT item, given FROM sheet_value WHERE field = 'capacity' AND action = 'apply';
+SELECT item, given FROM sheet_applied WHERE field = 'capacity';
 
 SELECT 1 WHERE enroll_sweep() IS NULL;
 
 RELEASE import;
 
--- 7. Report. These rows were loaded as written, but may not be what was meant.
+-- 16. Report.
 
+-- These rows were loaded as written, but may not be what was meant.
 INSERT INTO sheet_problem
 SELECT line, class, 'cancelled', 'takes nobody' || iif(enrolled + held + waiting = 0, '',
   printf('; its students stay until you run enroll_cancel(%Q)', class))
@@ -700,16 +849,17 @@ INSERT INTO sheet_problem
 SELECT NULL, NULL, 'week 1', 'begins on ' || monday ||
   iif(is_assumed, '',
     printf(', no longer on %s; import the term''s other sheets again', remembered))
-FROM sheet_week_one JOIN main.import_memory
-  ON list = 'timetable' AND field = 'week 1' AND item = term_name
+FROM sheet_week_one JOIN sheet_memory ON field = 'week 1' AND item = term_name
 WHERE value = monday AND (is_assumed OR monday <> remembered);
 
 SELECT * FROM sheet_report;
 
-SELECT printf('Read: rows %d, unscheduled %d, unusable %d.', count(*), total(is_unscheduled),
-  total(is_unusable))
+SELECT printf('Read: rows %d, unscheduled %d, unusable %d.',
+  count(*) + (SELECT count(DISTINCT line) FROM sheet_other_term),
+  total(is_unscheduled), total(is_unusable))
 FROM (SELECT count(fault) > 0 AS is_unusable,
-             count(fault) + count(day) = 0 AND NOT cancelled AS is_unscheduled
+             count(fault) + count(day) = 0 AND NOT cancelled AND NOT ('day' IN sheet_lacking
+               AND EXISTS (SELECT 1 FROM main.enroll_meeting WHERE lop = class)) AS is_unscheduled
       FROM sheet_row GROUP BY line);
 
 SELECT printf('Loaded: classes %d, courses %d, seats %d.', count(*), count(DISTINCT course_name),

@@ -8,10 +8,10 @@ SELECT why FROM sheet_refusal;
 INSERT INTO sheet_stop SELECT why FROM sheet_refusal;
 DROP VIEW IF EXISTS temp.sheet_fields;
 SELECT 1 WHERE enroll_temp_view('sheet_fields', (SELECT query FROM sheet_fields_query)) IS NULL;
-DELETE FROM sheet_problem;
-DELETE FROM sheet_value;
-DROP TABLE IF EXISTS temp.sheet_row;
 
+-- 1. The rows and their faults.
+
+DROP TABLE IF EXISTS temp.sheet_row;
 CREATE TEMP TABLE sheet_row(line, student TEXT COLLATE NOCASE, course, passed, fault);
 INSERT INTO sheet_row
 SELECT line, student, course, verdict, coalesce(student_fault,
@@ -34,6 +34,8 @@ WHERE coalesce(student, course, passed) IS NOT NULL;
 
 INSERT INTO sheet_problem
 SELECT line, NULL, 'unusable', fault FROM sheet_row WHERE fault IS NOT NULL;
+
+-- 2. Write.
 
 SAVEPOINT import;
 SELECT 1 WHERE enroll_init() IS NULL;
@@ -59,10 +61,12 @@ SELECT 1 WHERE enroll_sweep() IS NULL;
 
 RELEASE import;
 
+-- 3. Report.
+
 SELECT * FROM sheet_report;
-SELECT printf('Loaded: records %d, students %d. Unusable rows: %d.',
+SELECT printf('Loaded: records %d, students %d. %s',
               count(*), count(DISTINCT student),
-              (SELECT count(DISTINCT line) FROM sheet_problem WHERE verdict = 'unusable'))
+              (SELECT summary FROM sheet_unusable))
 FROM sheet_row WHERE fault IS NULL;
 
 INSERT INTO sheet_stop SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM sheet_row WHERE fault IS NULL);

@@ -24,3 +24,12 @@ CREATE VIEW IF NOT EXISTS enroll_block_audience(sinh_vien, lop, action, reason) 
       AND (wanted.major IS NULL
            OR enroll_parse('name', wanted.major) = enroll_parse('name', student.major))
       AND (wanted.year IS NULL OR wanted.year = student.year));
+
+-- An audience follows a renamed class. Rows that the new code already had give way.
+CREATE TRIGGER IF NOT EXISTS this_term_audience_renamed AFTER UPDATE OF lop ON enroll_class
+WHEN new.lop <> old.lop COLLATE NOCASE
+  AND EXISTS (SELECT 1 FROM this_term_audience WHERE lop = CAST(old.lop AS TEXT))
+BEGIN
+  DELETE FROM this_term_audience WHERE lop = CAST(new.lop AS TEXT);
+  UPDATE this_term_audience SET lop = new.lop WHERE lop = CAST(old.lop AS TEXT);
+END;

@@ -114,7 +114,7 @@ END
   blocks_the_class '6s/0830-1000/0830/' 'not a range'
   blocks_the_class '6s/0830-1000/NULL/' 'no time'
   blocks_the_class '6s/,2,0830/,,0830/' 'no day'
-  blocks_the_class '6s/,2,0830/,1,0830/' "day '1'"
+  blocks_the_class '6s/,2,0830/,9,0830/' "day '9'"
   blocks_the_class '6s/"1-8,10-16"/1-Aug/' '1-Aug'
   blocks_the_class '6s/,4,LT/,4+1,LT/' "capacity '4+1'"
   blocks_the_class '6s/,4,LT/,4.000,LT/' 'thousands'

@@ -93,6 +93,27 @@ END
   same "$(next_sql 'SELECT * FROM invoice' 'PRAGMA journal_mode')" '11|5' wal
 }
 
+@test "rollover: virtual tables are emptied or kept, and still work" {
+  usual_names
+  sql "INSERT INTO seats(lop, capacity) VALUES ('old', 1);
+    CREATE VIRTUAL TABLE this_term_notes USING fts5(body);
+    CREATE VIRTUAL TABLE this_term_terms USING fts5(body, content = '');
+    CREATE VIRTUAL TABLE this_term_older USING fts4(body);
+    CREATE VIRTUAL TABLE this_term USING fts5(body);
+    CREATE VIRTUAL TABLE this_term_rooms USING rtree(id, west, east);
+    CREATE VIRTUAL TABLE search USING fts5(ma, content = 'lop');
+    CREATE TABLE this_term_notes_read AS SELECT 1;
+    INSERT INTO this_term_rooms VALUES (1, 2, 3); INSERT INTO search(search) VALUES ('rebuild')"
+  local table texts='this_term_notes this_term_terms this_term_older this_term'
+  for table in $texts; do sql "INSERT INTO $table VALUES ('old')"; done
+  roll_over "'next.db'" | grep '^Made'
+  same "$(for table in $texts; do
+    next_sql "INSERT INTO $table VALUES ('new')" "SELECT count(*) FROM $table WHERE $table MATCH 'old OR new'"
+  done)" 1 1 1 2
+  same "$(next_sql "SELECT count(*) FROM search('old')" 'SELECT count(*) FROM this_term_notes_read' \
+    "SELECT count(*), rtreecheck('this_term_rooms') FROM this_term_rooms")" 0 0 '0|ok'
+}
+
 @test "rollover: any file name will do" {
   usual_names
   mkdir "Kỳ \"1\" it's \\n"

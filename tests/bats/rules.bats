@@ -116,6 +116,21 @@ consent() {
 }
 @test "rules: consent is for one student and class, and lifts no other block" { tell consent; }
 
+renamed() {
+  open_term instructor-consent
+  sql '.read sql/rules/major-or-year.sql' "
+    INSERT INTO this_term_consent_needed VALUES (21, 'the tutor'), (22, 'a former tutor');
+    INSERT INTO this_term_consent VALUES (21, 1), (22, 2);
+    INSERT INTO this_term_audience VALUES (31, 'Law', NULL), (32, 'Art', NULL);
+    INSERT INTO student_major VALUES (1, 'Law', 1), (2, 'Art', 1);
+    UPDATE seats SET lop = 22 WHERE lop = 21; UPDATE seats SET lop = 32 WHERE lop = 31;
+    INSERT INTO seats(lop, capacity) VALUES (21, 1), (31, 1)"
+  gives 'enroll(22, 2)' blocked 'needs the consent of the tutor'
+  gives 'enroll(32, 2)' blocked 'only for Law'
+  gives 'enroll(22, 1), enroll(32, 1), enroll(21, 2), enroll(31, 2)' 'enrolled|enrolled|enrolled|enrolled'
+}
+@test "rules: consent and an audience follow a renamed class" { tell renamed; }
+
 deadline() {
   open_term class-deadline
   sql "INSERT INTO class_deadline VALUES (11, NULL, 1700000000), (12, 'drop', '2027-01-15T15:03:20+07:00');

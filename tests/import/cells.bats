@@ -48,6 +48,18 @@ END
   load_classes day,time <<<$'A,Hai,0700-0800\nB,Tu,0700-0800' | grep '^unusable: row 3: .*Wednesday'
 }
 
+@test "cells: a 0 or 1 among the days makes every numbered day unusable" {
+  local row
+  for row in 1,0700-0800 0,TBA '"1,3",0700-0800' 135,0700-0800; do
+    run load_classes day,time <<<"A,$row"$'\nB,2,0700-0800\nC,"3,5",0700-0800\nD,Thứ 2,0700-0800'
+    [[ $output == *"class B: day '2' is ambiguous, since row 2 has"*"class C: day '3,5' is ambiguous"* ]]
+    same "$(meetings)" 'D|2|07:00|08:00|'
+  done
+  load_classes day,time "$(mapping 'line, class, course, capacity, day + 1 AS day, time')" \
+    <<<$'A,1,0700-0800\nB,7,0700-0800'
+  same "$(meetings)" 'A|2|07:00|08:00|' 'B|8|07:00|08:00|'
+}
+
 @test "cells: periods as a range, a list, digits, or a start and a count" {
   load_classes day,time <<<$'A,2,7-9\nB,2,67890\nC,2,tiết 1-3\nD,2,"1,2,5"\nE,2,---------012'
   same "$(meetings)" 'A|2|13:00|15:50|' 'B|2|12:00|16:50|' 'C|2|07:00|09:50|' 'D|2|07:00|08:50|' \
