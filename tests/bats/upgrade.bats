@@ -52,7 +52,7 @@ released_rows() {
   same "$(format)" 2
   diff <(released_rows) <(echo "$rows")
   upgraded=$(schema_shape)
-  DB=$BATS_TEST_TMPDIR/new.db
+  rm "$DB"
   sql 'SELECT enroll_init()'
   diff <(schema_shape) <(echo "$upgraded")
 }

@@ -43,11 +43,11 @@ with() {
 }
 
 @test "the layout check objects to an include that points up, and to SQL in the engine" {
-  read -ra layers <<<"$LAYERS"
-  "$BATS_TEST_DIRNAME/../layers.sh" ext "${layers[@]}"
+  read -ra folders <<<"$LAYERS"
+  "$BATS_TEST_DIRNAME/../layers.sh" ext "${folders[@]}"
   echo '#include "engine/plan.h"' >>ext/store/draft.c
   echo 'const char *sql = "SELECT 1 FROM main.{classes}";' >>ext/engine/plan.c
-  run "$BATS_TEST_DIRNAME/../layers.sh" ext "${layers[@]}"
+  run "$BATS_TEST_DIRNAME/../layers.sh" ext "${folders[@]}"
   [[ $status != 0 && $output == *"store/ may include only"* && $output == *"has no SQL"* &&
     $output == *"name the user's tables"* ]]
 }
