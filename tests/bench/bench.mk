@@ -24,7 +24,7 @@ bench: bench-programs
 	  $(if $(ROUNDS),--rounds="$$ROUNDS") $(if $(FOLDER),--folder="$$FOLDER") \
 	  $(if $(DATA),--data="$$DATA") $(if $(KEEP),--keep="$$KEEP") $(if $(LIST),--list); \
 	missed=$$?; \
-	[ -n "$$ONLY$$SIDE$$LIST" ] || $(MAKE) --silent bench-cluster ONLY=throughput || missed=1; \
+	[ -n "$$ONLY$$SIDE$$LIST" ] || $(MAKE) --silent bench-cluster ONLY=target || missed=1; \
 	exit $$missed
 
 bench-programs: toolchain

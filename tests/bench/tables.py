@@ -111,7 +111,9 @@ def measure(row: Row) -> dict[str, Figures]:
 
 
 def number(value: float) -> str:
-    """Three significant digits: the rest is noise."""
+    """Three significant digits: the rest is noise, unless it is a count."""
+    if isinstance(value, int):
+        return f"{value:,}"
     places = 2 - math.floor(math.log10(value)) if value else 0
     return f"{round(value, places):,.{max(places, 0)}f}"
 

@@ -107,7 +107,7 @@ MEMORY = Column("Bytes a request", lambda sides: sides[OURS].bytes_each, at_most
 def speed_row(name: str, initialised: bool, at_least: float) -> Row:
     sides = {side: partial(run_side, side == OURS, MILLION, initialised) for side in (OURS, PEER)}
     columns = [speed("Against window functions", OURS, PEER, at_least=at_least), MEMORY]
-    return Row(name, sides, columns, rounds=3)
+    return Row(name, sides, columns, rounds=2)
 
 
 def tables() -> list[Table]:

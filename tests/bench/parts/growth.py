@@ -19,7 +19,8 @@ Scene = Callable[[int], str]  # the SQL that fills an initialised file, at a siz
 
 
 def classes(prefix: str, count: int, seats: int) -> str:
-    return f"INSERT INTO seats(lop, capacity) SELECT '{prefix}' || n, {seats} FROM {counter(count)};"
+    rows = f"SELECT '{prefix}' || n, {seats} FROM {counter(count)}"
+    return f"INSERT INTO seats(lop, capacity) {rows};"
 
 
 def each(function: str, code: str, student: str, count: int) -> str:
@@ -38,7 +39,8 @@ def windows_and_reserves(size: int) -> str:
     return f"""{classes("L", size, 9)}{classes("Q", 1, CALLS)}
         INSERT INTO enroll_window(lop, opens_at) SELECT ma, 1000000000 FROM lop;
         INSERT INTO enroll_reserve SELECT ma, 'K68', 1, NULL FROM lop WHERE ma <> 'Q0';
-        {each("enroll", "'Q0'", "'S' || n", CALLS)}{each("enroll_wait", "'Q0'", "'W' || n", CALLS)}"""
+        {each("enroll", "'Q0'", "'S' || n", CALLS)}
+        {each("enroll_wait", "'Q0'", "'W' || n", CALLS)}"""
 
 
 def reserved_class(_: int) -> str:
@@ -73,7 +75,8 @@ def many_blocks(size: int) -> str:
     """Half are on other students, and half on other classes."""
     return f"""{classes("Q", 1, 1000)}
         INSERT INTO enroll_block(sinh_vien, lop, reason)
-          SELECT iif(n % 2, 'W' || n, NULL), iif(n % 2, NULL, 'L' || n), 'no' FROM {counter(size)};"""
+          SELECT iif(n % 2, 'W' || n, NULL), iif(n % 2, NULL, 'L' || n), 'no'
+          FROM {counter(size)};"""
 
 
 def other_terms(size: int) -> str:
@@ -172,7 +175,8 @@ def run_side(work: Work, size: int) -> Run:
 
 
 def row(name: str, work: Work) -> Row:
-    sides = {SMALL: partial(run_side, work, work.size), LARGE: partial(run_side, work, work.size * 10)}
+    sizes = {SMALL: work.size, LARGE: 10 * work.size}
+    sides = {side: partial(run_side, work, size) for side, size in sizes.items()}
     return Row(name, sides, [cost("Cost at 10x", LARGE, SMALL, at_most=2)], rounds=3)
 
 

@@ -22,6 +22,7 @@ CLASS_SIZES = {"1,000": 1000, "100,000": 100_000}
 
 Pick = dict[str, str]  # the ids that one call may use
 Scene = tuple[Path, list[Pick]]
+Scenes = Callable[[int], Scene]  # by size
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Function:
 
 HOLD = "SELECT enroll_hold(:class, :new, 3600)"
 RAISE = "UPDATE seats SET capacity = capacity + 1 WHERE lop = ?1"
+BOTH = '["{class}","{other}"]'
 WITH_ID = "SELECT enroll(?1, ?2, ?3)"
 SWAP = partial(Function, "SELECT enroll_swap(?1, ?2, ?3)", "{class} {other} {seated}", "changed")
 DROP = partial(Function, "SELECT unenroll(?1, ?2)", answer="dropped")
@@ -58,7 +60,7 @@ WITH_ROOM = {
     "`unenroll`": DROP("{class} {seated}", gain=(-1, 0, 0)),
     "`enroll_swap`": SWAP(),
     "`enroll_all` of two": Function(
-        "SELECT enroll_all(?1, ?2)", '["{class}","{other}"] {new}', "enrolled", (2, 0, 0)
+        "SELECT enroll_all(?1, ?2)", BOTH + " {new}", "enrolled", (2, 0, 0)
     ),
     "`enroll_change`": Function(
         "SELECT enroll_change(?1, ?2, ?3)", '["{class}"] ["{other}"] {seated}', "changed"
@@ -89,8 +91,7 @@ ON_A_TERM = {
     ),
 }
 
-# These go through the shell, C and Python.
-BY_STAFF = {
+FROM_EVERY_HOST = {
     "`enroll_actor`": Function("SELECT enroll_actor(?1) = ?1", "{new}", "1"),
     "`enroll_override`": TAKE(
         """SELECT enroll_override('[]', ?1, ?2, '["full"]', 'dean')""",
@@ -114,6 +115,21 @@ BY_STAFF = {
         "{id}",
         "1",
         before="INSERT INTO lop VALUES (:id, 9); SELECT enroll(:id, :new)",
+    ),
+    "`enroll_can_change`": Function(
+        "SELECT enroll_can_change(?1, ?2, ?3)", '["{class}"] ["{other}"] {seated}', "changed"
+    ),
+    "`enroll_options` of one class": NEWCOMER(
+        "SELECT outcome FROM enroll_options(?2) WHERE lop = ?1", answer="enrolled"
+    ),
+    "`enroll_plan`": Function(
+        "SELECT json_array_length(enroll_plan(?1, ?2), '$.classes')", BOTH + " {new}", "2"
+    ),
+    "`enroll_courses`": Function(
+        "SELECT enroll_courses(?1, ?2)", BOTH + " {new}", "enrolled", (2, 0, 0)
+    ),
+    "`enroll_allocate` of one wish": TAKE(
+        "SELECT enroll_allocate(printf('SELECT %Q, %Q', ?2, ?1))", answer='{"enrolled":1}'
     ),
     "a student's rows of `enroll_roster`": Function(
         "SELECT count(*) FROM enroll_roster WHERE sinh_vien = ?1", "{seated}", str(terms.TIMETABLE)
@@ -212,7 +228,7 @@ def skipped_scene(size: int) -> Scene:
     return database, picks
 
 
-def run_function(function: Function, scene: Callable[[int], Scene], size: int, language: str) -> Run:
+def run_function(function: Function, scene: Scenes, size: int, language: str) -> Run:
     database, picks = scene(size)
     picks = picks[: function.calls]
     census: list[int] = []
@@ -234,7 +250,7 @@ def run_function(function: Function, scene: Callable[[int], Scene], size: int, l
 
 def size_rows(
     functions: dict[str, Function],
-    scene: Callable[[int], Scene],
+    scene: Scenes,
     sizes: dict[str, int],
     languages: tuple[str, ...] = ("C",),
 ) -> list[Row]:
@@ -279,7 +295,7 @@ def tables() -> list[Table]:
     roster = size_rows(WITH_ROOM, class_scene, CLASS_SIZES)
     queue = size_rows(WITH_A_QUEUE, queue_scene, CLASS_SIZES)
     queue += size_rows(PAST_A_QUEUE, skipped_scene, CLASS_SIZES)
-    staff = size_rows(BY_STAFF, term_scene, HOST_SIZES, ("shell", "C", "Python"))
+    staff = size_rows(FROM_EVERY_HOST, term_scene, HOST_SIZES, ("shell", "C", "Python"))
     whole = [
         whole_row("enroll_check", "ok", at_most=2),
         whole_row("enroll_repair", "0", at_most=None),

@@ -182,13 +182,13 @@ def tables() -> list[Table]:
     rows = [
         row("the whole term", many=True, calls=None),
         row("20,000 calls", many=True, calls=20_000),
-        row("1,000 calls, a commit each", many=False, calls=1000),
+        row("2,000 calls, a commit each", many=False, calls=2000),
     ]
     new = """Calls a CPU second in the 1x term, with and without a pool and a term for each class
         and two indexed block views. They refuse nobody, so the answers must be the same."""
     new_rows = [
         new_rules_row("the whole term", many=True, calls=None),
-        new_rules_row("1,000 calls, a commit each", many=False, calls=1000),
+        new_rules_row("2,000 calls, a commit each", many=False, calls=2000),
     ]
     return [
         Table("rules", "Rules beside hand-written SQL", method, rows),

@@ -11,11 +11,12 @@ from tables import Column, Row, Table, speed
 from workload import Workload, scattered
 
 RUSH, HAND, POSTGRES, REDIS = "Rush mode", "SQLite by hand", "PostgreSQL", "Redis"
+PLAIN = "Rush off"
 HOT, SPREAD, SELL_OUT = "one hot class", "1,000 classes", "sell-out"
 CROWD, MULTITUDE = 32, 2000
 
 # By clients: the requests, and the seconds after which a slow side is sent no more of them.
-SIZES = {1: (1500, 1), CROWD: (30_000, 2), MULTITUDE: (100_000, 15)}
+SIZES = {1: (3000, 1), CROWD: (30_000, 2), MULTITUDE: (200_000, 25)}
 
 
 @cache
@@ -30,7 +31,7 @@ def workload(shape: str, count: int, seconds: int) -> Workload:
 
 @cache
 def database(work: Workload, side: str) -> Path:
-    step = databases.RUSH_ON if side == RUSH else databases.drop_triggers
+    step = {RUSH: databases.RUSH_ON, PLAIN: ""}.get(side, databases.drop_triggers)
     return databases.build(work.before, INITIALISE, step)
 
 
@@ -40,7 +41,7 @@ def run_side(side: str, shape: str, clients: int, size: int, reconnect: bool = F
         return servers.serve_postgres(work, clients, reconnect)
     if side == REDIS:
         return servers.serve_redis(work, clients)
-    if side == RUSH:
+    if side in (RUSH, PLAIN):
         caller = Caller(ENROLL, extension=True, reconnect=reconnect)
     else:
         caller = Caller(databases.by_hand(logged=True), per_transaction=1)
@@ -88,10 +89,11 @@ def multitude_row() -> Row:
 
 
 def reconnecting_row(clients: int) -> Row:
-    sides = {name: partial(run_side, name, SPREAD, clients, 1, True) for name in (RUSH, POSTGRES)}
+    names = [RUSH, PLAIN, POSTGRES]
+    sides = {name: partial(run_side, name, SPREAD, clients, 1, True) for name in names}
     columns = [speed("Against PostgreSQL", RUSH, POSTGRES)]
     name = f"{SPREAD}, {clients} client{'s' * (clients > 1)}"
-    return Row(name, sides, columns, rounds=1 if clients == 1 else 3, cpu_time=False)
+    return Row(name, sides, columns, rounds=1, cpu_time=False)
 
 
 def tables() -> list[Table]:
@@ -102,7 +104,7 @@ def tables() -> list[Table]:
         SQLite by hand has the same file less the extension's triggers, and uses `BEGIN IMMEDIATE`.
         In a sell-out 90% are refused. Elsewhere a side is sent no more requests after 2 s (1 s for
         a lone client), so a starved client's wait ends soon after."""
-    multitude = """100,000 requests in rush mode. CPU time is that of all clients, and includes each
+    multitude = """200,000 requests in rush mode. CPU time is that of all clients, and includes each
         one's first call."""
     reconnecting = """Each request opens a connection, makes one call and closes it, as PHP does.
         For SQLite that includes loading the extension."""
