@@ -3,7 +3,7 @@
 .PHONY: test-connections
 QUICK_SUITES += test-connections
 
-$(BUILD)/connections-%: tests/connections/%.c $(addprefix tests/fault/,query.c disk.c) \
+$(BUILD)/connections-%: tests/connections/%.c tests/fault/disk.c \
     $(wildcard tests/fault/*.h) $(SUPPORT)
 	@mkdir -p $(@D)
 	$(CC) $(TEST_FLAGS) $(CFLAGS) $(LDFLAGS) -rdynamic -o $@ $(filter %.c,$^) $(SQLITE_LIBS) -ldl

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "fault/query.h"
+#include "support/query.h"
 
 /* SQLITE_DBCONFIG_ENABLE_COMMENTS, which came in 3.49. */
 enum { ENABLE_COMMENTS = 1022 };

@@ -11,7 +11,7 @@
 #include <string.h>
 
 #include "fault/disk.h"
-#include "fault/query.h"
+#include "support/query.h"
 
 #define TERM "SELECT enroll_init(); INSERT INTO seats(lop, capacity) VALUES('A', 1);"
 

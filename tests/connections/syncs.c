@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "fault/disk.h"
-#include "fault/query.h"
+#include "support/query.h"
 
 #define WAL_NORMAL "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
 #define RUSH "PRAGMA busy_timeout = 5000; SELECT enroll_config('rush', 1);"

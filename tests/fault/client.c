@@ -32,10 +32,11 @@ static int stored_places(sqlite3 *handle, int student) {
 
 static void plan_call(Diary *diary, uint64_t *seed) {
   Call *call = &diary->calls[diary->count];
-  int places = expected_places(diary), first = draw(seed, CLASSES), choice = draw(seed, 4);
-  int second = (first + 1 + draw(seed, CLASSES - 1)) % CLASSES;
+  int places = expected_places(diary), first = draw_below(seed, CLASSES),
+      choice = draw_below(seed, 4);
+  int second = (first + 1 + draw_below(seed, CLASSES - 1)) % CLASSES;
   bool in_first = places >> first & 1, with_second = choice == 0 && !(places >> second & 1);
-  *call = (Call){.success = "enrolled", .has_id = draw(seed, 2), .may_be_full = true};
+  *call = (Call){.success = "enrolled", .has_id = draw_below(seed, 2), .may_be_full = true};
   call->before = places;
   call->after = places ^ 1 << first ^ with_second << second;
 
@@ -94,8 +95,8 @@ void client_step(sqlite3 *handle, Diary *diary, uint64_t *seed, bool with_faults
   }
   plan_call(diary, seed);
   Call *call = &diary->calls[diary->count - 1];
-  FaultKind kind = (FaultKind)draw(seed, FAULT_KINDS);
-  Fault fault = {kind, draw(seed, 2), 1 + draw(seed, typical_points[kind])};
+  FaultKind kind = (FaultKind)draw_below(seed, FAULT_KINDS);
+  Fault fault = {kind, draw_below(seed, 2), 1 + draw_below(seed, typical_points[kind])};
   if (with_faults) inject_arm(handle, fault);
   Reply reply = ask(handle, call->sql);
   bool struck = with_faults && inject_disarm() >= fault.at;

@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "fault/query.h"
+#include "support/query.h"
 
 enum { CLASSES = 5, CALLS_MAX = 4000 };
 

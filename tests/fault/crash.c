@@ -81,7 +81,7 @@ static sqlite3 *connect(void) {
 }
 
 static void start_client(int number) {
-  uint64_t seed = (uint64_t)draw(&race.seed, 1 << 30);
+  uint64_t seed = (uint64_t)draw_below(&race.seed, 1 << 30);
   race.clients[number] = fork_child();
   if (race.clients[number] > 0) return;
   race.is_client = true;
@@ -93,7 +93,7 @@ static void start_client(int number) {
     client_step(handle, &race.shared->diaries[number], &seed, race.blow == FAULTS);
     fflush(stdout);
     /* Without a breath, one client could keep the rollback journal's lock to itself. */
-    if (!race.mode->rush) usleep((unsigned)draw(&seed, 1000));
+    if (!race.mode->rush) usleep((unsigned)draw_below(&seed, 1000));
   }
 }
 
@@ -133,17 +133,17 @@ static int count_faults(void) {
 
 /* Half of the kills come from outside, and half at a write, where they hurt most. */
 static bool strike(void) {
-  if (!await_calls(CLIENTS + draw(&race.seed, 20))) return false;
+  if (!await_calls(CLIENTS + draw_below(&race.seed, 20))) return false;
   if (race.blow == FAULTS) {
     for (int goal = count_faults() + FAULTS_A_BLOW; count_faults() < goal;) {
       if (!await_calls(1)) return false;
     }
     return true;
   }
-  if (race.blow == KILL && draw(&race.seed, 2)) {
-    kill(race.clients[draw(&race.seed, CLIENTS)], SIGKILL);
+  if (race.blow == KILL && draw_below(&race.seed, 2)) {
+    kill(race.clients[draw_below(&race.seed, CLIENTS)], SIGKILL);
   } else {
-    race.shared->fuse = 1 + draw(&race.seed, 40);
+    race.shared->fuse = 1 + draw_below(&race.seed, 40);
   }
   int victim = await_death(-1);
   race.blows++;

@@ -4,7 +4,7 @@
 
 DEPTH ?= quick
 CRASHES ?= 20
-FAULT_SHARED := $(addprefix tests/fault/,query.c child.c inject.c disk.c)
+FAULT_SHARED := $(addprefix tests/fault/,child.c inject.c disk.c)
 
 .PHONY: test-sweep test-sweep-long test-sweep-sanitized test-crash test-crash-long
 QUICK_SUITES += test-sweep test-crash

@@ -3,7 +3,7 @@
 #define FAULT_INJECT_H
 
 #include "fault/disk.h"
-#include "fault/query.h"
+#include "support/query.h"
 
 typedef enum FaultKind { NO_MEMORY, INTERRUPT, IO_ERROR, DISK_FULL, FAULT_KINDS } FaultKind;
 

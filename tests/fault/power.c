@@ -8,7 +8,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "fault/query.h"
+#include "support/query.h"
 
 enum { SECTOR = 512 };
 
@@ -50,12 +50,12 @@ void power_sync_all(const char *database) {
 
 /* The file's length, its existence and each sector are old or new. `luck` is from 0 to 4. */
 static Image mix(Image synced, Image latest, int luck, uint64_t *seed) {
-  Image shape = draw(seed, 4) < luck ? latest : synced;
+  Image shape = draw_below(seed, 4) < luck ? latest : synced;
   if (!shape.bytes) return shape;
   Image mixed = {allocated(calloc(shape.size + SECTOR, 1)), shape.size};
   for (size_t at = 0; at < mixed.size; at += SECTOR) {
     bool was_cut_off = at >= latest.size;
-    Image source = !was_cut_off && draw(seed, 4) < luck ? latest : synced;
+    Image source = !was_cut_off && draw_below(seed, 4) < luck ? latest : synced;
     size_t left = source.size > at ? source.size - at : 0;
     if (left) memcpy(mixed.bytes + at, source.bytes + at, left < SECTOR ? left : SECTOR);
   }
@@ -66,7 +66,7 @@ void power_lose_unsynced(const char *database, uint64_t *seed) {
   for (int i = 0; i < COUNT_OF(suffixes); i++) {
     Name path = named(database, suffixes[i]);
     Image synced = image_read(named(path.text, ".synced").text), latest = image_read(path.text);
-    Image mixed = mix(synced, latest, draw(seed, 5), seed);
+    Image mixed = mix(synced, latest, draw_below(seed, 5), seed);
     image_write(path.text, mixed);
     free(synced.bytes);
     free(latest.bytes);

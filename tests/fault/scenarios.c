@@ -2,7 +2,7 @@
 #include "fault/scenarios.h"
 
 #include "fault/disk.h"
-#include "fault/query.h"
+#include "support/query.h"
 
 #define TWO_TABLES                                                                                 \
   "CREATE TABLE lop(ma TEXT PRIMARY KEY, con_lai INTEGER NOT NULL CHECK(con_lai >= 0));"           \
@@ -82,6 +82,14 @@ static const char rebuilt[] = REBUILT;
 static const char keyed[] = REBUILT "SELECT enroll_init();";
 static const char keys_on[] = "PRAGMA foreign_keys = ON";
 
+/* The lecture LY is full, so SV11 waits for a free seat in its lab. */
+static const char courses[] =
+    TERM "INSERT INTO enroll_record VALUES ('SV11', 'GT', 1), ('SV12', 'GT', 1);"
+         "UPDATE seats SET capacity = 1 WHERE lop = 'LY';"
+         "SELECT enroll_all('[\"LY\",\"LY-TN\"]', 'SV12'), enroll_wait('LY-TN', 'SV11');";
+
+#define WISHES "('[\"LY\", [\"CTDL\", \"GT\"]]', 'SV07'"
+
 static const char deleted[] = TERM "DELETE FROM dangky WHERE sinh_vien = 'SV01';";
 static const char as_clerk[] = "SELECT enroll_actor('the clerk')";
 const char format_1_dump[] = "tests/fixtures/format-1.sql";
@@ -150,6 +158,17 @@ const Scenario scenarios[] = {
     {keyed, "SELECT unenroll('GT1', 'SV01')", "dropped", true, keys_on},
     {rebuilt, "SELECT enroll('TRONG', 'SV01')", "enrolled", true, NULL},
     {deleted, "SELECT enroll('GT1', 'SV07')", "full", true, NULL},
+
+    {term, "SELECT enroll_courses" WISHES ", 'new')", "enrolled", true, NULL},
+    {term,
+     "SELECT enroll_allocate('VALUES (''SV07'', ''LY''), (''SV07'', ''GT''), (''SV09'', ''HOA'')')",
+     "{\"enrolled\":2,*}", true, NULL},
+    {courses, "SELECT enroll_change('[\"LY\",\"LY-TN\"]', '[]', 'SV12')", "changed", true, NULL},
+    {term, "SELECT enroll_plan" WISHES ")", "*LY-TN*GT2*", false, NULL},
+    {office,
+     "SELECT group_concat(outcome), enroll_can_change('[\"TRONG\"]', '[\"LON\"]', 'SV07')"
+     " FROM enroll_options('SV07')",
+     "*blocked* changed", false, NULL},
 
     {format_1_dump, "SELECT enroll('NEXT', 'SV03', 'new')", "enrolled", true, NULL},
     {format_1_dump, "SELECT enroll_sweep()", "3", true, NULL},

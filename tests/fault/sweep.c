@@ -55,7 +55,7 @@ static bool sweep_mode(Trial *trial, const Depth *depth) {
     trial->fault = (Fault){(FaultKind)(sweep / 4), sweep & 1, 0};
     /* The disk sees no difference between a cold call and a warm one. */
     if (trial->cold && trial->fault.kind >= IO_ERROR) continue;
-    if (draw(&trial->seed, depth->one_sweep_in)) continue;
+    if (draw_below(&trial->seed, depth->one_sweep_in)) continue;
     if (!begun) trial_begin(trial);
     begun = true;
     const char *broken = sweep_and_count(trial, depth->reach);

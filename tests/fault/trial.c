@@ -153,7 +153,7 @@ const char *trial_sweep(Trial *trial, Reach reach) {
   const char *broken = run_once(trial, &points);
   trial->points += points;
   int stride = points <= reach.whole ? 1 : 1 + (points - 1) / reach.spread;
-  for (int at = 1 + draw(&trial->seed, stride); !broken && at <= points; at += stride) {
+  for (int at = 1 + draw_below(&trial->seed, stride); !broken && at <= points; at += stride) {
     int reached = 0;
     trial->fault.at = at;
     broken = run_once(trial, &reached);

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "fault/query.h"
+#include "support/query.h"
 
 /* Not NUL-terminated, and the sanitizer guards both of its ends. */
 typedef struct Input {

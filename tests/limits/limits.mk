@@ -4,7 +4,7 @@
 QUICK_SUITES += test-limits
 FULL_SUITES += test-limits-queues test-limits-batches test-limits-growth
 
-$(BUILD)/limits-%: tests/limits/%.c $(wildcard tests/limits/meter.* tests/fault/query.*) $(SUPPORT)
+$(BUILD)/limits-%: tests/limits/%.c $(wildcard tests/limits/meter.*) $(SUPPORT)
 	@mkdir -p $(@D)
 	$(CC) $(TEST_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) $(SQLITE_LIBS) -pthread
 

@@ -2,7 +2,7 @@
 #ifndef LIMITS_METER_H
 #define LIMITS_METER_H
 
-#include "fault/query.h"
+#include "support/query.h"
 
 typedef struct Cost {
   Reply reply;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "fault/query.h"
+#include "support/query.h"
 
 enum { STUDENTS = 8, DEEPEST = 2 };
 
@@ -14,11 +14,11 @@ typedef struct Writer {
 } Writer;
 
 static bool one_in(const Writer *writer, int odds) {
-  return draw(writer->random, odds) == 0;
+  return draw_below(writer->random, odds) == 0;
 }
 
 static const char *pick(const Writer *writer, const char *const *choices, int count) {
-  return choices[draw(writer->random, count)];
+  return choices[draw_below(writer->random, count)];
 }
 
 #define PICK(writer, ...)                                                                          \
@@ -42,21 +42,21 @@ char *grammar_world(uint64_t *random) {
                "CREATE TEMP VIEW ranked AS SELECT lop, sinh_vien FROM request ORDER BY 2 DESC;");
   for (int lop = 'A'; lop <= 'C'; lop++) {
     sqlite3_str_appendf(writer.sql, "INSERT INTO seats(lop, capacity) VALUES ('%c', %d);", lop,
-                        1 + draw(random, 4));
+                        1 + draw_below(random, 4));
   }
   static const char *const rows[] = {
       "INSERT INTO request VALUES ('%c', 'S%d');",
       "INSERT INTO contact(address, sinh_vien) VALUES ('%c', 'S%d');",
       "SELECT enroll_wait('%c', 'S%d');"};
   for (int kind = 0; kind < COUNT_OF(rows); kind++) {
-    for (int count = 3 + draw(random, 12); count > 0; count--) {
-      int lop = 'A' + draw(random, 3);
-      sqlite3_str_appendf(writer.sql, rows[kind], lop, draw(random, STUDENTS));
+    for (int count = 3 + draw_below(random, 12); count > 0; count--) {
+      int lop = 'A' + draw_below(random, 3);
+      sqlite3_str_appendf(writer.sql, rows[kind], lop, draw_below(random, STUDENTS));
     }
   }
   for (int student = 0; student < STUDENTS; student++) {
     sqlite3_str_appendf(writer.sql, "INSERT INTO pupil VALUES ('S%d', %d);", student,
-                        draw(random, 4));
+                        draw_below(random, 4));
   }
   static const char *const extras[] = {
       "CREATE INDEX by_class ON request(lop);",
@@ -152,7 +152,7 @@ static bool put_select_list(const Writer *writer) {
       {"CASE WHEN sinh_vien < 'S5' THEN ", " END"},
       {"'got ' || ", ""},
   };
-  int form = draw(writer->random, 8);
+  int form = draw_below(writer->random, 8);
   put(writer, one_in(writer, 20) ? "SELECT DISTINCT lop, " : "SELECT lop, ");
   put(writer, form < COUNT_OF(around) ? around[form][0] : "");
   put_call(writer);
@@ -200,7 +200,7 @@ Statement grammar_statement(uint64_t *random) {
   put_order_and_limit(&writer, "rowid");
   put(&writer, ")");
   const char *outer = "";
-  int form = draw(random, 16);
+  int form = draw_below(random, 16);
   bool materialized = form < 3 && sqlite_is_at_least(35);
   put(&writer, materialized ? ", calls AS MATERIALIZED ("
                : form == 3  ? ", calls AS ("

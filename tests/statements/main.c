@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fault/query.h"
 #include "statements/grammar.h"
+#include "support/query.h"
 
 enum {
   STATEMENTS_A_WORLD = 100,

@@ -7,7 +7,7 @@ STATEMENTS ?= 10000
 QUICK_SUITES += test-statements
 FULL_SUITES += test-statements-versions
 
-$(BUILD)/statements: $(wildcard tests/statements/*.[ch] tests/fault/query.*) $(SUPPORT)
+$(BUILD)/statements: $(wildcard tests/statements/*.[ch]) $(SUPPORT)
 	@mkdir -p $(@D)
 	$(CC) $(TEST_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) $(SQLITE_LIBS)
 

@@ -1,5 +1,5 @@
 /* Running SQL and comparing what comes back. */
-#include "fault/query.h"
+#include "support/query.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -49,7 +49,7 @@ bool is_sound(sqlite3 *handle) {
   return answers(handle, "SELECT enroll_check(); PRAGMA integrity_check", "ok ok");
 }
 
-int draw(uint64_t *state, int bound) {
+int draw_below(uint64_t *state, int bound) {
   *state = *state * 6364136223846793005U + 1442695040888963407U;
   return (int)((*state >> 33) % (uint64_t)bound);
 }

@@ -1,6 +1,6 @@
 /* Running SQL and comparing what comes back. */
-#ifndef FAULT_QUERY_H
-#define FAULT_QUERY_H
+#ifndef SUPPORT_QUERY_H
+#define SUPPORT_QUERY_H
 
 #include <stdint.h>
 
@@ -30,6 +30,6 @@ bool fails(sqlite3 *handle, const char *sql, int primary_code, const char *expec
 bool is_sound(sqlite3 *handle);
 
 /* A number below `bound`, from a sequence that `state` seeds and continues. */
-int draw(uint64_t *state, int bound);
+int draw_below(uint64_t *state, int bound);
 
 #endif
