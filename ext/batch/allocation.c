@@ -184,7 +184,9 @@ static void choose_with_foresight(Search *search, const Entrant *entrant) {
 /* Plans every wish that has a code: all of them if `moving`, or else those that are not yet met. */
 static Outcome plan_asks(Allocation *allocation, Entrant *entrant, const Ask *newest, bool moving) {
   Search *search = start_search(allocation, entrant);
-  Goal goals[WISHES_MAX] = {0};
+  search->menus.prefers_change = !newest;
+  Goal goals[WISHES_MAX];
+  goals[0] = (Goal){0};
   int count = newest != NULL;
   for (const Ask *ask = entrant->asks; ask; ask = ask->next) {
     if (!ask->code || (!moving && !is_open_ask(ask))) continue;

@@ -22,6 +22,11 @@ void menus_open(Menus *menus, Draft *draft, Student *student, Arena *arena) {
   *menus = (Menus){.draft = draft, .student = student, .arena = arena};
   student_load_timetable(draft, student);
   menus->has_permits = draft->has_sections && permit_exists(draft->catalog, student_id(student));
+  if (!menus->has_permits) return;
+  menus->by_permit = RULE(OUTCOME_SAME_COURSE) | RULE(OUTCOME_CREDIT_LIMIT);
+  for (const Place *place = student->places; place; place = place->next) {
+    if (place->expires_at) menus->by_permit |= RULE(OUTCOME_TIME_CLASH);
+  }
 }
 
 static bool is_left(const Menus *menus, const Place *place) {
@@ -110,32 +115,36 @@ Choice *menus_class(Menus *menus, Class *lop) {
 void menus_stage_company(Menus *menus) {
   for (const Menu *menu = menus->list; menu; menu = menu->next) {
     for (const Part *part = menu->ruled_out ? NULL : menu->parts; part; part = part->next) {
-      bool lacks_one = part->count && !part->filled;
+      bool lacks_one = part->count;
       for (int i = 0; lacks_one && i < part->count; i++)
-        lacks_one = !part->choices[i]->place->staged;
+        lacks_one = !part->choices[i]->had && !part->choices[i]->place->staged;
       if (lacks_one) plan_stage(menus->draft, part->choices[0]->place, SEATED);
     }
   }
 }
 
 /* A class taken alongside may meet a requisite, and a block view may ask for one. */
-static bool company_lifts(Menus *menus, Place *place, Outcome refusal) {
+static bool company_lifts(Menus *menus, Place *place, Verdict alone) {
+  Outcome refusal = alone.refusal;
   bool may_lift = refusal == OUTCOME_BLOCKED
                       ? menus->draft->schema->block_views != NULL
                       : rule_refusing_with(refusal)->flags & RULE_NEEDS_OTHERS;
   if (!may_lift) return false;
   plan_stage(menus->draft, place, SEATED);
   menus_stage_company(menus);
-  return menus_judge(menus, RULE(refusal), NULL).lop != class_code(place->lop);
+  /* So much company may bring on another block, which says nothing of the first. */
+  Verdict verdict = menus_judge(menus, RULE(refusal), NULL);
+  return verdict.lop != alone.lop || sqlite3_stricmp(verdict.with, alone.with) != 0;
 }
 
 static Outcome refusal_alone(Menus *menus, Place *place) {
-  unsigned rules = ALL_RULES & ~RULE(OUTCOME_INCOMPLETE) & ~RULE(OUTCOME_CREDIT_FLOOR) &
-                   ~menus_rules_by_permit(menus);
+  unsigned rules =
+      ALL_RULES & ~RULE(OUTCOME_INCOMPLETE) & ~RULE(OUTCOME_CREDIT_FLOOR) & ~menus->by_permit;
   for (;;) {
     plan_stage(menus->draft, place, SEATED);
-    Outcome refusal = menus_judge(menus, rules, NULL).refusal;
-    if (!refusal || !company_lifts(menus, place, refusal)) return refusal;
+    Verdict verdict = menus_judge(menus, rules, NULL);
+    Outcome refusal = verdict.refusal;
+    if (!refusal || !company_lifts(menus, place, verdict)) return refusal;
     menus->deferred |= RULE(refusal);
     rules &= ~RULE(refusal);
   }
@@ -151,6 +160,7 @@ static void examine_with_parents(Menus *menus, Choice *choice, int depth) {
   if (place_standing(draft, choice->place) == ABSENT) {
     i64 free = class_open_seats(lop);
     choice->cost = free > 0 ? LAST_SEAT_COST / free : 2 * LAST_SEAT_COST;
+    choice->cost += menus->prefers_change && choice->place != &choice->vacant;
   }
   /* A parent that cannot be reached is left for the engine to miss. */
   const Section *parent = lop->section ? lop->section->parent : NULL;

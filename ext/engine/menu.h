@@ -52,6 +52,7 @@ typedef struct Menu {
   Part *parts;
   Way *ways;
   bool ruled_out; /* it cannot be taken beside the others */
+  bool listed;    /* in the answer */
 
   /* The search's. */
   const Way *way;
@@ -65,9 +66,12 @@ typedef struct Menus {
   unsigned waived;       /* RULE() of each refusal that does not count */
   const Place *moves_to; /* if not NULL, the student leaves its alternatives */
   bool leaves_course;    /* and any other class of its course that is not picked */
+  bool
+      prefers_change; /* of two classes that cost the same, one that the student has not been in wins */
 
   Menu *list;
   bool has_permits;     /* the student has some */
+  unsigned by_permit;   /* rules that a permit on one class may waive for another taken with it */
   bool crosses_courses; /* a class has its parent in another course */
   unsigned deferred;    /* rules that refuse some class alone, but not in the company of others */
 } Menus;
@@ -105,10 +109,5 @@ PRIVATE Verdict menus_judge(Menus *menus, unsigned rules, const char **permits);
 
 /* Whether the student has it already. */
 PRIVATE bool goal_is_met(Menus *menus, Goal goal);
-
-/* Rules that a permit on one class of a course may waive for the others too. */
-static inline unsigned menus_rules_by_permit(const Menus *menus) {
-  return menus->has_permits ? RULE(OUTCOME_SAME_COURSE) | RULE(OUTCOME_CREDIT_LIMIT) : 0;
-}
 
 #endif

@@ -96,7 +96,12 @@ static void describe_option(Lister *lister, Class *lop, Option *option) {
   Arena *arena = lister->arena;
   Place vacant, *place = place_or_vacant(&lister->draft, lop, lister->student, &vacant);
   unsigned reasons = place->seated ? RULE(OUTCOME_ALREADY_ENROLLED) : own_reasons(lister, place);
-  if (reasons == RULE(OUTCOME_INCOMPLETE)) reasons = linked_reason(lister, lop);
+  if (reasons == RULE(OUTCOME_INCOMPLETE)) {
+    reasons = linked_reason(lister, lop);
+  } else if (reasons && !(reasons & ~lister->search.menus.by_permit) &&
+             section_has_links(section) && !linked_reason(lister, lop)) {
+    reasons = 0;
+  }
   *option = (Option){.next = option->next,
                      .lop = arena_copy(arena, class_code(lop)),
                      .course = arena_copy(arena, section ? section->course_spelling : NULL),
@@ -167,7 +172,7 @@ const Option *options_list(Ledger *ledger, const OptionQuery *query, Arena *aren
   draft_open(draft, ledger, NULL, NULL);
   lister.student = student_find(draft, query->student);
   if (lister.student) {
-    student_load_timetable(draft, lister.student);
+    search_open(&lister.search, draft, lister.student, &lister.menus);
     settle_student_later(draft, lister.student);
     if (query->lop || query->course) {
       list_some_classes(&lister, query);

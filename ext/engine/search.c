@@ -81,13 +81,14 @@ static unsigned rules_on_the_way(const Search *search) {
   unsigned skipped = RULE(OUTCOME_INCOMPLETE) | RULE(OUTCOME_CREDIT_FLOOR) | RULE(OUTCOME_CLOSED) |
                      RULE(OUTCOME_MISSING_REQUISITE);
   if (!menus->draft->schema->block_views) skipped |= RULE(OUTCOME_BLOCKED);
-  return ALL_RULES & ~(skipped | menus->deferred | menus_rules_by_permit(menus));
+  return ALL_RULES & ~(skipped | menus->deferred | menus->by_permit);
 }
 
 /* A permit may waive a clash, and classes that the student holds are not judged for one. */
 static bool choices_clash(Search *search, const Choice *one, const Choice *other) {
   const Section *a = one->place->lop->section, *b = other->place->lop->section;
-  if (!a || !sections_clash(a, b)) return false;
+  if (!a || !sections_clash(a, b) || (search->menus.by_permit & RULE(OUTCOME_TIME_CLASH)))
+    return false;
   if (!search->menus.has_permits && one->cost && other->cost) return true;
   plan_stage(search->menus.draft, one->place, SEATED);
   plan_stage(search->menus.draft, other->place, SEATED);
@@ -298,14 +299,15 @@ void search_want(Search *search, Goal goal) {
 }
 
 /*
-** Most goals fit around the classes chosen so far. Starting afresh may only spend the first half of
-** the steps, and no search more than half of what is left, so that one hard wish cannot starve the rest.
+** Most goals fit around the classes chosen so far, which takes few steps. Starting afresh may spend
+** half of what is left of the first half of the budget, so that hard wishes cannot starve easy ones.
 */
 bool search_solve(Search *search) {
   search->found = search->polishes = false;
   search->refusal = OUTCOME_TIME_CLASH;
-  bool stopped = search_around(search, search->best, search->steps_left / 2);
-  if (!stopped && search->best.count)
+  bool stopped =
+      search_around(search, search->best, smaller(search->steps_left, search->steps / 128));
+  if (search->cut_short || (!stopped && search->best.count))
     search_around(search, (Timetable){0}, (search->steps_left - search->steps / 2) / 2);
   search->limited |= search->cut_short;
   search->goal_count = search->best.goals;
@@ -366,6 +368,16 @@ static Outcome nearest_refusal(Outcome one, Outcome other) {
   return !one || !other ? OUTCOME_NONE : other > one ? other : one;
 }
 
+/* Why none of a needed part's classes would do even by itself, if that is so. */
+static Outcome explain_need(Search *search, Part *part) {
+  if (!part || part->filled) return OUTCOME_NONE;
+  part_examine(&search->menus, part);
+  Outcome refusal = part->count ? part->choices[0]->refusal : OUTCOME_INCOMPLETE;
+  for (int i = 1; i < part->count; i++)
+    refusal = nearest_refusal(refusal, part->choices[i]->refusal);
+  return refusal;
+}
+
 /* Picks the class, and leaves it picked. */
 static Outcome explain_pick(Search *search, Choice *choice) {
   Outcome refusal = OUTCOME_NONE;
@@ -377,8 +389,8 @@ static Outcome explain_pick(Search *search, Choice *choice) {
     refusal = first_refusal(refusal, each->refusal);
     for (const Item *kind = section && !each->alone ? section->needs : NULL; kind;
          kind = kind->next) {
-      const Part *part = menu_part(&search->menus, each->part->menu, kind->name);
-      if (part && !part->count) refusal = first_refusal(refusal, OUTCOME_INCOMPLETE);
+      refusal = first_refusal(
+          refusal, explain_need(search, menu_part(&search->menus, each->part->menu, kind->name)));
     }
   }
   if (search->depth == 1) return refusal;

@@ -7,7 +7,7 @@
 /* A step is about the work of looking at one class once. */
 enum {
   SEARCH_STEPS = 4000000,
-  LINK_STEPS = 100000, /* to find the linked classes of one class */
+  LINK_STEPS = 400000, /* to find the linked classes of one class */
   PICKS_MAX = 400
 };
 

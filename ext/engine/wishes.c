@@ -231,22 +231,24 @@ static void describe_plan(const Planner *planner, const Request *taken, Answer *
   id_copy(answer->lop, taken->adds ? taken->codes[0] : request->codes[0]);
 }
 
-/* The classes in the order of the wishes that they meet. */
-static int list_classes(const Planner *planner, const char **codes) {
-  const Search *search = &planner->search;
-  bool listed[PICKS_MAX] = {0};
+static int list_menu(const Timetable *plan, Menu *menu, const char **codes) {
   int count = 0;
-  for (int goal = 0; goal <= search->goal_count; goal++) {
-    for (int i = 0; i < search->best.count; i++) {
-      const Choice *choice = search->best.choices[i];
-      if (listed[i] ||
-          (goal < search->goal_count && choice->part->menu != menu_of_goal(search->goals[goal]))) {
-        continue;
-      }
-      listed[i] = true;
-      codes[count++] = class_code(choice->place->lop);
+  for (const Part *part = menu->listed ? NULL : menu->parts; part; part = part->next) {
+    for (int i = 0; i < plan->count; i++) {
+      if (plan->choices[i]->part == part) codes[count++] = class_code(plan->choices[i]->place->lop);
     }
   }
+  menu->listed = true;
+  return count;
+}
+
+/* By wish and then by kind. Parents from other courses come last. */
+static int list_classes(const Search *search, const char **codes) {
+  int count = 0;
+  for (int i = 0; i < search->goal_count; i++)
+    count += list_menu(&search->best, menu_of_goal(search->goals[i]), codes + count);
+  for (Menu *menu = search->menus.list; menu && count < search->best.count; menu = menu->next)
+    count += list_menu(&search->best, menu, codes + count);
   return count;
 }
 
@@ -254,7 +256,7 @@ static int list_classes(const Planner *planner, const char **codes) {
 static void take_plan(Planner *planner, Answer *answer) {
   const Request *request = planner->request;
   const char *codes[PICKS_MAX];
-  Request take = {VERB_ALL, request->student, codes, .adds = list_classes(planner, codes),
+  Request take = {VERB_ALL, request->student, codes, .adds = list_classes(&planner->search, codes),
                   .cause = request->cause};
   if (take.adds) engine_decide(planner->search.menus.draft, &take, answer);
   if (outcome_is_refusal(answer->outcome)) {

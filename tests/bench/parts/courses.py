@@ -165,7 +165,8 @@ def run_purdue() -> Run:
         unasked = "SELECT sinh_vien, lop FROM dangky EXCEPT SELECT * FROM draw"
         expect("seats that nobody asked for", db.execute(unasked).fetchall(), [])
         expect("the audit", db.execute("SELECT enroll_check()").fetchone(), ("ok",))
-        seats, lucky = db.execute("SELECT count(*), count(DISTINCT sinh_vien) FROM dangky").fetchone()
+        given = "SELECT count(*), count(DISTINCT sinh_vien) FROM dangky"
+        seats, lucky = db.execute(given).fetchone()
     achieved["Purdue", "seats"], achieved["Purdue", "nothing"] = seats, students - lucky
     return run
 
@@ -189,12 +190,13 @@ def run_listing(sql: str) -> Run:
     with databases.connect(hust()) as db:
         (classes,) = db.execute(sql).fetchone()
         expect("classes listed", classes, 6421)
-        return min((timed(db, sql, classes) for _ in range(3)), key=lambda run: run.cpu_seconds)
+        return min((timed(db, sql, classes) for _ in range(7)), key=lambda run: run.cpu_seconds)
 
 
 def options_row() -> Row:
+    table = "SELECT count(outcome) FROM enroll_options('SV01')"
     sides = {
-        "`enroll_options`": partial(run_listing, "SELECT count(outcome) FROM enroll_options('SV01')"),
+        "`enroll_options`": partial(run_listing, table),
         "`enroll_can`": partial(run_listing, "SELECT count(enroll_can(ma, 'SV01')) FROM lop"),
     }
     return Row("HUST, 6,421 classes", sides, [speed("Speed", *sides, at_least=5)], rounds=3)
@@ -207,7 +209,7 @@ def tables() -> list[Table]:
     courses = """Students a CPU second, in file order and one transaction, on three instances of
         the International Timetabling Competition 2019. enroll_all() takes the classes that
         enroll_courses() chose. The target for requests met is what UniTime's CPSolver met, one
-        student at a time. SQL that reads only the source files and dangky checks and counts them."""
+        student at a time. SQL that reads only the source files and dangky counts them."""
     draft = """The same requests as one draft, beside what CPSolver met in a batch of 30 seconds."""
     lottery = """120,681 requests for 97,516 seats, with the students in the order of a hash."""
     options = """Classes a CPU second for a student who has five courses, on a connection that has
