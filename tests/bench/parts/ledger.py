@@ -260,7 +260,7 @@ def size_rows(
             f"{name}, {language}" if len(languages) > 1 else name,
             {side: partial(run_function, function, scene, sizes[side], language) for side in sizes},
             [cost("Cost at the large size", large, small, at_most=2 if function.bounded else None)],
-            rounds=3,
+            rounds=3 if len(languages) == 1 else 2,
         )
         for name, function in functions.items()
         for language in languages

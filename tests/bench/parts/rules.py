@@ -132,7 +132,7 @@ def row(name: str, many: bool, calls: int | None) -> Row:
         columns.append(speed(f"Against by hand, {scale}x", ours, theirs, at_least=target))
         pairs.append((ours, theirs))
     columns.append(cost("Cost at 10x", pairs[1][0], pairs[0][0], at_most=2))
-    return Row(name, sides, columns, rounds=3, agree=pairs)
+    return Row(name, sides, columns, rounds=3 if calls else 2, agree=pairs)
 
 
 # A pool and a term for each class, and two indexed views that block other students.

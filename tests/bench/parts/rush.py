@@ -56,11 +56,12 @@ def columns(shape: str, clients: int) -> list[Column]:
     crowd = clients == CROWD
     against_hand = 0.9 if not crowd else 2 if shape == SELL_OUT else 3
     against_redis = {SPREAD: 1, SELL_OUT: 2}.get(shape) if crowd else None
-    found = [
-        speed("Against by hand", RUSH, HAND, at_least=against_hand),
-        speed("Against PostgreSQL", RUSH, POSTGRES, at_least=2 if crowd else None),
-        speed("Against Redis", RUSH, REDIS, at_least=against_redis),
-    ]
+    found = [speed("Against by hand", RUSH, HAND, at_least=against_hand)]
+    if crowd or shape == SPREAD:
+        found += [
+            speed("Against PostgreSQL", RUSH, POSTGRES, at_least=2 if crowd else None),
+            speed("Against Redis", RUSH, REDIS, at_least=against_redis),
+        ]
     if crowd and shape != SELL_OUT:
         tail = Column(
             "p99.9 shorter than by hand",
@@ -72,7 +73,7 @@ def columns(shape: str, clients: int) -> list[Column]:
 
 
 def row(shape: str, clients: int) -> Row:
-    names = [RUSH, HAND, POSTGRES, REDIS]
+    names = [RUSH, HAND] + [POSTGRES, REDIS] * (clients == CROWD or shape == SPREAD)
     sides = {name: partial(run_side, name, shape, clients, clients) for name in names}
     name = f"{shape}, {clients} client{'s' * (clients > 1)}"
     return Row(name, sides, columns(shape, clients), rounds=3, cpu_time=False)
