@@ -11,17 +11,18 @@ static bool put_entry(Draft *draft, int index, Place *place, Standing after) {
   if (!plan) return false;
   draft->plan = plan;
   const Class *lop = place->lop;
-  draft->plan[index] = (Entry){
-      .code = class_code(lop),
-      .section = lop->section,
-      .at = {place_standing(draft, place), after},
-      .cancelled = lop->cancelled,
-      .free = class_free_seats(lop),
-      .pool_free = lop->pool ? pool_free_seats(lop->pool) : 0,
-      .pool_kept = pool_kept_seats(draft, lop->pool),
-      .reserve_use = lop->reserve_use ? lop->reserve_use + 1 : NULL,
-      .place = place,
-  };
+  Entry *entry = &plan[index];
+  *entry = (Entry){.code = class_code(lop),
+                   .section = lop->section,
+                   .at = {place_standing(draft, place), after},
+                   .place = place};
+  if (entry->at[BEFORE] == after) return true;
+  entry->cancelled = lop->cancelled;
+  entry->free = class_free_seats(lop);
+  entry->reserve_use = lop->reserve_use ? lop->reserve_use + 1 : NULL;
+  if (!lop->pool) return true;
+  entry->pool_free = pool_free_seats(lop->pool);
+  entry->pool_kept = pool_kept_seats(draft, lop->pool);
   return true;
 }
 

@@ -1,10 +1,8 @@
 """Courses instead of classes, on real requests, beside the figures of UniTime's CPSolver."""
 
 import csv
-import json
 import sqlite3
 import time
-from collections import defaultdict
 from functools import cache, partial
 from hashlib import sha3_256
 from pathlib import Path
@@ -24,16 +22,6 @@ CPSOLVER = {
     "mary-fal18": (20_051, 20_088),
     "muni-fi-spr17": (8_106, 8_152),
 }
-
-LOAD = """
-    INSERT INTO seats(lop, capacity) SELECT class, capacity FROM class_file GROUP BY class;
-    INSERT INTO enroll_section
-      SELECT class, course, kind, nullif(parent, ''), NULL FROM class_file GROUP BY class;
-    INSERT INTO enroll_pattern SELECT DISTINCT course, pattern FROM class_file;
-    INSERT INTO enroll_meeting
-      SELECT class, day.value, starts, ends, weeks
-      FROM class_file, json_each('["' || replace(days, ' ', '","') || '"]') AS day
-      WHERE days <> ''"""
 
 HUST = """
     CREATE TABLE sheet AS SELECT Mã_lớp AS lop, Mã_HP AS course, Loại_lớp AS kind, SL_Max AS seats,
@@ -61,19 +49,12 @@ def import_csv(table: str, name: str, db: sqlite3.Connection, title_rows: int = 
     databases.insert(db, table, [tuple(row) for row in rows])
 
 
-def list_wishes(db: sqlite3.Connection) -> None:
-    wishes = defaultdict(list)
-    for student, course in db.execute("SELECT student, course FROM request_file ORDER BY rowid"):
-        wishes[student].append(course)
-    db.execute("CREATE TABLE wish_list(student, wishes)")
-    databases.insert(db, "wish_list", [(key, json.dumps(value)) for key, value in wishes.items()])
-
-
 @cache
 def instance(name: str) -> Path:
     classes = partial(import_csv, "class_file", f"sectioning/{name}-classes.csv")
     requests = partial(import_csv, "request_file", f"sectioning/{name}-requests.csv")
-    return databases.build(State({}, []), INITIALISE, classes, requests, LOAD, list_wishes)
+    load = (TESTS / "courses/load.sql").read_text()
+    return databases.build(State({}, []), INITIALISE, classes, requests, load)
 
 
 def timed(db: sqlite3.Connection, sql: str, items: int) -> Run:
