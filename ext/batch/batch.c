@@ -2,7 +2,8 @@
 ** Serves a batch through the same engine as single calls, many requests to a draft.
 **
 ** Where no rule ties one class to another, it goes class by class, and logs the seats afterwards in
-** the order of the requests. One pass over the roster then replaces a query for each request, and the seats are written in the order of dangky's index.
+** the order of the requests. One pass over the roster then replaces a query for each request, and
+** the seats are written in the order of dangky's index.
 */
 #include "batch/batch.h"
 
