@@ -9,7 +9,6 @@ load registrar/shell
 check_page() (
   cd "$(mktemp -d page.XXXXXX)" || return
   ln -s "$ROOT/sql" installed
-  ln -s "$ROOT/sql" sql
   awk -f "$BATS_TEST_DIRNAME/registrar/blocks.awk" "$1"
   [ -s page.sql ] || return
   same "$(sed 's|/usr/share/enroll/|installed/|g' page.sql | sql 2>&1)" <page.txt
