@@ -66,6 +66,8 @@ static int guard_update(sqlite3_vtab *table, int argc, sqlite3_value **argv, i64
     guard->sync = sync_read_settings(db);
     guard->must_sync = !db->rc;
   }
+  /* Only after a failed constraint does SQLite tell us that undoing the work failed too. */
+  if (db->rc == SQLITE_ABORT) return SQLITE_CONSTRAINT;
   /* SQLite would take SQLITE_BUSY for a pause, and the real code is kept in db->rc. */
   return (db->rc & 0xff) == SQLITE_BUSY ? SQLITE_ERROR : db->rc & 0xff;
 }
@@ -138,6 +140,15 @@ void guard_fail_unsynced(Db *db) {
           "the call was applied, but could not be synced, so a power cut may undo it");
 }
 
+/* Callers recover from these two errors, which they must not do if the undoing itself failed. */
+static void prefer_failure_to_undo(Db *db) {
+  int rc = sqlite3_extended_errcode(db->handle), kind = rc & 0xff;
+  if (db->rc != SQLITE_ABORT && (db->rc & 0xff) != SQLITE_CONSTRAINT) return;
+  if (kind == SQLITE_OK || kind == SQLITE_CONSTRAINT) return;
+  db_clear_error(db);
+  db_fail(db, rc, "%s", sqlite3_errstr(rc));
+}
+
 bool guard_run(Db *db, void (*work)(void *argument), void *argument) {
   guard_prepare_dqlite(db);
   if (!db->rc && !has_journal(db)) {
@@ -152,6 +163,7 @@ bool guard_run(Db *db, void (*work)(void *argument), void *argument) {
   ** table called enroll_guard from taking the row. */
   db_write(db, "INSERT INTO main.enroll_guard(enroll_guarded_work) SELECT 1", NULL);
   db->guarded = NULL;
+  if (guarded.table) prefer_failure_to_undo(db);
   if (!guarded.table) explain_missed_guard(db);
   sqlite3_set_last_insert_rowid(db->handle, callers_rowid);
   if (db->rc || !guarded.table) return false;

@@ -62,14 +62,19 @@ static bool table_blocks(Change *change, const Entry *entry, Verdict *verdict) {
 /*
 ** An id matches as it would in dangky, even where the view's column has another collation or no type.
 ** SQLite would scan the view's table if an OR had a COLLATE in it, or IS NULL of a NOT NULL column.
-** So the subquery names the collations, and ?3 is NULL.
+** So the subquery names the collations, and ?3 is NULL. The three ways to name the student are
+** separate queries, because for an OR SQLite builds a temporary table, which costs more than they do.
 */
-#define VIEW_QUERY(student_collation)                                                              \
+#define VIEW_ROWS(student_collation, student_test)                                                 \
   "SELECT action, reason FROM (SELECT v.action, v.reason, v.sinh_vien, v.lop,"                     \
   "  v.sinh_vien" student_collation                                                                \
-  " AS student, v.lop COLLATE {class_collation} AS class FROM {view} v) v"                         \
-  " WHERE (v.student = ?1 {and_student_indexed} {or_student_number} OR v.sinh_vien IS ?3)"         \
-  " AND (v.class = ?2 {and_class_indexed} {or_class_number} OR v.lop IS ?3)"
+  " AS student, v.lop COLLATE {class_collation} AS class FROM {view} v) v WHERE " student_test     \
+  " AND (v.class = ?2 {and_class_indexed} OR {class_as_number} OR v.lop IS ?3)"
+#define ROWS_BY_TEXT(collation) VIEW_ROWS(collation, "v.student = ?1 {and_student_indexed}")
+#define ROWS_BY_NUMBER VIEW_ROWS("", "+?1 = CAST(+?1 AS NUMERIC) AND ({student_as_number})")
+#define ROWS_FOR_EVERYONE VIEW_ROWS("", "v.sinh_vien IS ?3")
+#define VIEW_QUERY(collation)                                                                      \
+  ROWS_BY_TEXT(collation) " UNION ALL " ROWS_BY_NUMBER " UNION ALL " ROWS_FOR_EVERYONE
 
 static bool ask_view(Change *change, const Entry *entry, BlockView *view, const char *sql,
                      const char *student, Verdict *verdict) {

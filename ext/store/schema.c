@@ -89,6 +89,16 @@ static bool declares_on_conflict(const char *sql) {
   return false;
 }
 
+/* CREATE TRIGGER name AFTER UPDATE OF lop ON enroll_class, as in sql/rules, never fires when seats change. */
+static bool only_follows_renames(const char *sql) {
+  static const char *const event[] = {"AFTER", "UPDATE", "OF", "lop", "ON", "enroll_class"};
+  Token token = token_after(token_after(token_after((Token){.rest = sql ? sql : ""})));
+  int matched = 0;
+  while (matched < COUNT_OF(event) && token_next(&token) && token_is(&token, event[matched]))
+    matched++;
+  return matched == COUNT_OF(event);
+}
+
 static bool is_one_of(const char *name, const char *const *names) {
   while (*names && sqlite3_stricmp(name, *names) != 0) names++;
   return *names != NULL;
@@ -131,7 +141,9 @@ static void survey_main(Schema *schema) {
     if ((of_classes && is_one_of(name, on_classes)) || (of_seats && is_one_of(name, on_seats))) {
       missing--;
     } else if (strcmp(type, "trigger") == 0) {
-      schema->user_triggers |= of_classes || of_seats || is_one_of(table, written);
+      schema->user_triggers |=
+          of_classes || of_seats ||
+          (is_one_of(table, written) && !only_follows_renames(db_text(db, row, 4)));
     } else if ((of_classes || of_seats) && sqlite3_column_int(row, 3) == 0) {
       db_fail(db, SQLITE_ERROR, "%s is a view or a virtual table; it must be an ordinary table",
               name);

@@ -12,13 +12,13 @@ static const char *type_like(Schema *schema, const IdColumn *column) {
 }
 
 /* A column with no type keeps 7 apart from '7'. Only numeric ids take '07' for that number too. */
-static const char *or_as_number(Schema *schema, const char *column, const char *parameter,
-                                const IdColumn *id) {
+static const char *equals_as_number(Schema *schema, const char *column, const char *parameter,
+                                    const IdColumn *id) {
   const char *sql =
       id_column_is_numeric(id)
-          ? "OR {column} = CASE {id} WHEN CAST({id} AS NUMERIC) THEN CAST({id} AS NUMERIC) END"
+          ? "{column} = CASE {id} WHEN CAST({id} AS NUMERIC) THEN CAST({id} AS NUMERIC) END"
             " OR {column} = CASE {id} WHEN CAST({id} AS NUMERIC) THEN CAST({id} AS NUMERIC) END || ''"
-          : "OR {column} = CASE {id} WHEN ({id} + 0) || '' THEN {id} + 0 END";
+          : "{column} = CASE {id} WHEN ({id} + 0) || '' THEN {id} + 0 END";
   return arena_take(
       &schema->arena,
       template_expand(schema->db, sql, (const Word[]){{"column", column}, {"id", parameter}, {0}}));
@@ -48,8 +48,8 @@ void words_define(Schema *schema) {
       {"student_collation", quoted(schema, schema->student_id.collation)},
       {"and_student_indexed", if_binary(&schema->student_id, "AND v.sinh_vien = ?1")},
       {"and_class_indexed", if_binary(&schema->class_id, "AND v.lop = ?2")},
-      {"or_student_number", or_as_number(schema, "v.sinh_vien", "+?1", &schema->student_id)},
-      {"or_class_number", or_as_number(schema, "v.lop", "+?2", &schema->class_id)},
+      {"student_as_number", equals_as_number(schema, "v.sinh_vien", "+?1", &schema->student_id)},
+      {"class_as_number", equals_as_number(schema, "v.lop", "+?2", &schema->class_id)},
       /* The quickest way to a class's row. */
       {"class_key",
        schema->class_rowids ? "_rowid_" : quoted(schema, schema_name(schema, ROLE_CLASS_CODE))},

@@ -115,7 +115,7 @@ static void verify_writes(Draft *draft) {
             schema_name(draft->schema, ROLE_SEATS_LEFT), class_code(lop));
   }
   for (const Place *place = draft->changed_places; place; place = place->next_changed) {
-    if (place_has_row(db, place) == place->seated) continue;
+    if (!place->seat_known || place_has_row(db, place) == place->seated) continue;
     db_fail(db, SQLITE_CONSTRAINT_TRIGGER,
             "a trigger undid the write to %s for %Q in class %Q, so nothing was changed",
             schema_name(draft->schema, ROLE_ENROLLMENTS), place->spelling, class_code(place->lop));

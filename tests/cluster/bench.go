@@ -157,6 +157,21 @@ func measureThroughput() float64 {
 	return crowd[shared.name] / crowd[apart.name]
 }
 
+// measureSharing is the two cells of that table which the target compares.
+func measureSharing() float64 {
+	fmt.Printf("\n| Seats a second: median of %d (range) | 32 clients |\n|---|--:|\n", rounds)
+	crowd := func(side Side) float64 {
+		median, cell := sample(rounds, "%.0f", func(t *Trial) float64 {
+			return seatsPerSecond(t, side, 32, false)
+		})
+		fmt.Printf("| %s | %s |\n", side.name, cell)
+		return median
+	}
+	brief := apart
+	brief.requests = 300 // a few seconds' worth
+	return crowd(shared) / crowd(brief)
+}
+
 func measureFailover() {
 	fmt.Printf("| Fault | Longest wait in seconds: median of %d (range) |\n|---|--:|\n", failovers)
 	for _, fault := range []struct {
@@ -176,9 +191,13 @@ func measureFailover() {
 }
 
 func measure() {
-	gain := measureThroughput()
+	table := measureThroughput
+	if *only == "target" {
+		table = measureSharing
+	}
+	gain := table()
 	fmt.Printf("\nOne pool makes 32 clients %.1f times faster; the target is %d.\n\n", gain, sharingTarget)
-	if *only != "throughput" {
+	if *only == "" {
 		measureFailover()
 	}
 	if gain < sharingTarget {

@@ -1,5 +1,5 @@
 # The dqlite cluster's tests, and make bench-cluster [FOLDER=/var/tmp] [ONLY=throughput]: its
-# throughput and failover time beside one file's, as Markdown.
+# throughput and failover time beside one file's, as Markdown. ONLY=target is what make bench runs.
 
 CLUSTER_TEST := $(BUILD)/cluster/test
 

@@ -5,6 +5,7 @@ SLT_RUNNER := $(wildcard tests/slt/runner/*.[ch]) $(SUPPORT)
 
 .PHONY: test-slt test-slt-own-names
 QUICK_SUITES += test-slt
+FULL_SUITES += test-slt-own-names
 
 $(BUILD)/slt: $(SLT_RUNNER)
 	@mkdir -p $(@D)
