@@ -214,8 +214,8 @@ static void follow_or_publish(Segment *segment, int file, const struct stat *dat
       return;
     }
     i64 waited = monotonic_milliseconds() - started;
-    if (waited / patience >= LOCATOR_LOCKS) return;
-    locked = file_try_lock(file, (int)(waited / patience));
+    locked = file_try_lock(file, (int)smaller(waited / patience, LOCATOR_LOCKS - 1));
+    if (!locked && waited / patience >= LOCATOR_LOCKS) return;
     if (!locked) sqlite3_sleep(1 + (int)(waited / 4));
   }
 }
