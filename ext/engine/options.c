@@ -9,11 +9,20 @@
 #include "store/pool.h"
 #include "store/seat_scan.h"
 
+#include <stdlib.h>
+
+typedef struct Pending {
+  Class *lop;
+  Option *option;
+} Pending;
+
 typedef struct Lister {
   Draft draft;
   Student *student;
   Arena *arena;
   Option *first, **last;
+  Pending *pending;
+  int pending_count, pending_size;
   /* Kept from one class to the next while they are of one course. */
   Search search;
   Arena menus;
@@ -114,13 +123,30 @@ static void describe_option(Lister *lister, Class *lop, Option *option) {
 static void list_class(Lister *lister, Class *lop, bool kept) {
   Option *option = lop ? ARENA_NEW(lister->arena, Option, 1) : NULL;
   if (!option) return;
-  if (kept) {
-    option->pending = lop;
-  } else {
-    describe_option(lister, lop, option);
-  }
   *lister->last = option;
   lister->last = &option->next;
+  if (!kept) {
+    describe_option(lister, lop, option);
+    return;
+  }
+  lister->pending = arena_make_room(&lister->draft.arena, lister->pending, sizeof(Pending),
+                                    lister->pending_count, &lister->pending_size);
+  if (lister->pending) lister->pending[lister->pending_count++] = (Pending){lop, option};
+}
+
+static int compare_courses(const void *one, const void *other) {
+  const Section *a = ((const Pending *)one)->lop->section,
+                *b = ((const Pending *)other)->lop->section;
+  uintptr_t x = (uintptr_t)(a ? a->course : NULL), y = (uintptr_t)(b ? b->course : NULL);
+  return (x > y) - (x < y);
+}
+
+/* Course by course, so that each menu is built once. */
+static void describe_pending(Lister *lister) {
+  if (!lister->pending) return;
+  qsort(lister->pending, (size_t)lister->pending_count, sizeof(Pending), compare_courses);
+  for (int i = 0; i < lister->pending_count && !lister->draft.db->rc; i++)
+    describe_option(lister, lister->pending[i].lop, lister->pending[i].option);
 }
 
 /* Most classes need no more than the scan has read, and are judged and forgotten. */
@@ -131,18 +157,20 @@ static void list_scanned_class(Lister *lister, SeatScan *scan) {
   const Offering *offering =
       section && section->course ? offering_of(draft->catalog, section->course) : NULL;
   if (draft->db->rc) return;
-  Class passing, *lop = map_find(&draft->classes, code);
   i64 free = 0;
-  if ((lop && lop->loaded) || !seat_scan_is_plain(scan, &free) || !free ||
+  if (map_find(&draft->classes, code) || !seat_scan_is_plain(scan, &free) || !free ||
       (section && section->reserves)) {
     list_class(lister, class_find(draft, code, NULL), true);
     return;
   }
-  if (!lop && offering && offering->linked) lop = class_named(draft, code);
-  if (!lop) *(lop = &passing) = (Class){.node.hh.key = (void *)code, .section = section};
+  bool kept = offering && offering->linked;
+  Class passing = {.node.hh.key = (void *)code};
+  Class *lop = kept ? map_add(&draft->classes, code, sizeof *lop) : &passing;
+  if (!lop) return;
+  lop->section = section;
   lop->con_lai = lop->capacity = free;
   lop->loaded = true;
-  list_class(lister, lop, lop != &passing);
+  list_class(lister, lop, kept);
 }
 
 static void list_every_class(Lister *lister) {
@@ -161,7 +189,7 @@ static void list_some_classes(Lister *lister, const OptionQuery *query) {
   if (query->lop) list_class(lister, class_find(draft, query->lop, NULL), true);
   for (int i = 0; offering && i < offering->count; i++)
     list_class(lister, class_find(draft, section_code(offering->sections[i]), NULL), true);
-  if (draft->has_claims && lister->first) settle_course_later(draft, lister->first->pending);
+  if (draft->has_claims && lister->pending) settle_course_later(draft, lister->pending->lop);
   settle_now(draft);
 }
 
@@ -180,9 +208,7 @@ const Option *options_list(Ledger *ledger, const OptionQuery *query, Arena *aren
       list_every_class(&lister);
     }
   }
-  for (Option *option = lister.first; option && !ledger->db.rc; option = option->next) {
-    if (option->pending) describe_option(&lister, option->pending, option);
-  }
+  describe_pending(&lister);
   arena_free(&lister.menus);
   draft_close(draft);
   return ledger->db.rc ? NULL : lister.first;

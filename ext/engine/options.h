@@ -6,7 +6,6 @@
 
 typedef struct Option {
   struct Option *next;
-  struct Class *pending; /* only while the list is being made */
   const char *lop, *course, *kind;
   unsigned reasons; /* RULE() of each refusal that applies */
   i64 remaining;

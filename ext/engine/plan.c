@@ -12,17 +12,17 @@ static bool put_entry(Draft *draft, int index, Place *place, Standing after) {
   draft->plan = plan;
   const Class *lop = place->lop;
   Entry *entry = &plan[index];
-  *entry = (Entry){.code = class_code(lop),
-                   .section = lop->section,
-                   .at = {place_standing(draft, place), after},
-                   .place = place};
+  entry->code = class_code(lop);
+  entry->section = lop->section;
+  entry->at[BEFORE] = place_standing(draft, place);
+  entry->at[AFTER] = after;
+  entry->place = place;
   if (entry->at[BEFORE] == after) return true;
   entry->cancelled = lop->cancelled;
   entry->free = class_free_seats(lop);
-  entry->reserve_use = lop->reserve_use ? lop->reserve_use + 1 : NULL;
-  if (!lop->pool) return true;
-  entry->pool_free = pool_free_seats(lop->pool);
+  entry->pool_free = lop->pool ? pool_free_seats(lop->pool) : 0;
   entry->pool_kept = pool_kept_seats(draft, lop->pool);
+  entry->reserve_use = lop->reserve_use ? lop->reserve_use + 1 : NULL;
   return true;
 }
 
