@@ -12,13 +12,17 @@
 
 enum { ROUNDS = 3, SMALL_ROWS = 150, LARGE_ROWS = 20000, CALLER = 0, BATCHER = 1 };
 
+/* An INTEGER PRIMARY KEY is the rowid, which a batch may give a promoted waiter out of turn. */
+static const char own_columns[] = "SELECT * FROM @roster ORDER BY @class, @student";
+
 /* Everything that a user can read. */
 static const struct {
   const char *sql;
   bool needs_ledger;
 } views[] = {
-    {"SELECT * FROM lop ORDER BY ma", false},
-    {"SELECT *, typeof(lop), typeof(sinh_vien) FROM dangky ORDER BY lop, sinh_vien", false},
+    {"SELECT * FROM @classes ORDER BY @code", false},
+    {"SELECT quote(@class), quote(@student) FROM @roster ORDER BY @class, @student", false},
+    {own_columns, false},
     {"SELECT * FROM seats ORDER BY lop", false},
     {"SELECT * FROM witness ORDER BY rowid", false},
     {"SELECT enroll_check()", false},
@@ -33,22 +37,23 @@ static const struct {
   const char *sql;
   bool needs_ledger;
 } triggers[] = {
-    {"AFTER INSERT ON dangky BEGIN\n"
-     "  INSERT INTO witness SELECT ma, new.sinh_vien, con_lai FROM lop WHERE ma = new.lop; END",
+    {"AFTER INSERT ON @roster BEGIN INSERT INTO witness\n"
+     "  SELECT @code, new.@student, @left FROM @classes AS own WHERE @code = new.@class; END",
      false},
-    {"AFTER UPDATE ON lop BEGIN INSERT INTO witness VALUES (new.ma, old.con_lai, new.con_lai); END",
+    {"AFTER UPDATE ON @classes BEGIN\n"
+     "  INSERT INTO witness VALUES (new.@code, old.@left, new.@left); END",
      false},
-    {"AFTER INSERT ON dangky BEGIN\n"
-     "  UPDATE lop SET con_lai = con_lai - 1 WHERE ma = %s AND ma <> new.lop AND con_lai > 0; END",
+    {"AFTER INSERT ON @roster BEGIN UPDATE @classes SET @left = @left - 1\n"
+     "  WHERE @code = %s AND @code <> new.@class AND @left > 0; END",
      false},
-    {"BEFORE INSERT ON dangky WHEN (SELECT count(*) FROM dangky WHERE lop = %s) = 7 BEGIN\n"
+    {"BEFORE INSERT ON @roster WHEN (SELECT count(*) FROM @roster WHERE @class = %s) = 7 BEGIN\n"
      "  SELECT RAISE(ABORT, 'the room has seven chairs'); END",
      false},
-    {"AFTER INSERT ON enroll_log BEGIN\n"
-     "  INSERT INTO witness SELECT ma, new.event, con_lai FROM lop WHERE ma = new.lop; END",
+    {"AFTER INSERT ON enroll_log BEGIN INSERT INTO witness\n"
+     "  SELECT @code, new.event, @left FROM @classes AS own WHERE @code = new.lop; END",
      true},
-    {"AFTER INSERT ON dangky WHEN new.lop = %s BEGIN\n"
-     "  INSERT INTO enroll_record VALUES (new.sinh_vien, 'MI1', 1), (new.sinh_vien, 'MI2', 1); END",
+    {"AFTER INSERT ON @roster WHEN new.@class = %s BEGIN\n"
+     "  INSERT INTO enroll_record VALUES (new.@student, 'MI1', 1), (new.@student, 'MI2', 1); END",
      true},
 };
 
@@ -117,9 +122,17 @@ static Outcome outcome_of(Result result) {
   return INVALID;
 }
 
+/* The model stands as it did before the first batch, and a batch here queues nobody. */
+static bool had_waiters(const World *world) {
+  EACH (lop, CLASSES)
+    if (count_in(world->model, lop, waits_of)) return true;
+  return false;
+}
+
 static void read_views(World *world, Expectation *expectation) {
   EACH (view, COUNT_OF(views))
-    if (world->model->initialised || !views[view].needs_ledger)
+    if ((world->model->initialised || !views[view].needs_ledger) &&
+        (views[view].sql != own_columns || !had_waiters(world)))
       expectation->views[view] = script_peek(&world->script, views[view].sql).text;
 }
 
@@ -160,7 +173,8 @@ static void check_batch(World *world, const Shape *shape) {
 
   bool in_transaction = one_in(world, 3);
   const char *sql = counts_sql(format("SELECT lop, sinh_vien%s FROM requests ORDER BY rowid",
-                                      shape->with_requests ? ", request_id" : ""));
+                                      shape->with_requests ? ", request_id" : ""),
+                               ENROLL);
   if (in_transaction) expect_ok(script, "BEGIN");
   if (expectation.refused_by_trigger)
     expect_error(script, sql, "SQLITE_CONSTRAINT_TRIGGER");
@@ -178,6 +192,13 @@ long check_batches(World *world, bool large) {
   long rows = 0;
   expect_ok(&world->script, "CREATE TABLE requests(lop, sinh_vien, request_id);\n"
                             "CREATE TABLE witness(lop, what, con_lai)");
+  /* The students drawn here are no members. */
+  expect_ok(&world->script, "DROP TRIGGER IF EXISTS members_only");
+  EACH (on, CLIENTS) {
+    use_connection(world, on);
+    expect_ok(&world->script, "SELECT enroll_actor('the office')");
+    if (world->model->bar >= BY_KEY) expect_ok(&world->script, "PRAGMA foreign_keys = OFF");
+  }
   if (one_in(world, 3)) add_trigger(world);
   for (int round = 0; round < ROUNDS && !world->script.mismatch; round++) {
     /* The large batch comes second: it finds a roster, and leaves one for the last. */

@@ -18,7 +18,7 @@ static const char *adjust(World *world, int lop, int seats) {
   int unsold = class->capacity - count_taken(model, lop) - class->con_lai;
   if (model->initialised)
     class->freed = larger(class->freed - larger(0, seats), smaller(0, unsold));
-  return format("UPDATE lop SET con_lai = con_lai %+d WHERE ma = %Q", seats,
+  return format("UPDATE @classes SET @left = @left %+d WHERE @code = %Q", seats,
                 name_of(&world->classes, lop));
 }
 
@@ -50,18 +50,19 @@ static bool is_seated(const World *world, int lop, int student) {
 }
 
 static const char *where_seat(World *world, int lop, int student) {
-  return format("WHERE lop = %Q AND sinh_vien = %s", name_of(&world->classes, lop),
+  return format("WHERE @class = %Q AND @student = %s", name_of(&world->classes, lop),
                 stored_id(world, &world->students, student));
 }
 
 static const char *into_dangky(World *world, int lop, int student) {
-  return format("INTO dangky(lop, sinh_vien) VALUES (%Q, %s)", name_of(&world->classes, lop),
+  return format("INTO @roster(@class, @student) VALUES (%Q, %s)", name_of(&world->classes, lop),
                 stored_id(world, &world->students, student));
 }
 
 /* Writing an existing seat again with REPLACE counts as a delete only under recursive triggers. */
 void enroll_by_hand(World *world) {
   int lop = draw_existing_class(world), student = draw_student(world);
+  if (world->model->barred[student]) return;
   if (is_seated(world, lop, student)) {
     if (world->recursive_triggers) move_seat(world->model, lop, lop, student);
     run_by_hand(world, format("REPLACE %s", into_dangky(world, lop, student)));
@@ -74,7 +75,7 @@ void drop_by_hand(World *world) {
   int lop = draw_existing_class(world), student = draw_student(world);
   if (!is_seated(world, lop, student)) return;
   run_move(world, lop, NONE, student,
-           format("DELETE FROM dangky %s", where_seat(world, lop, student)));
+           format("DELETE FROM @roster %s", where_seat(world, lop, student)));
 }
 
 void move_by_hand(World *world) {
@@ -82,28 +83,43 @@ void move_by_hand(World *world) {
   int student = draw_student(world);
   if (!is_seated(world, from, student) || !can_seat(world, to, student)) return;
   run_move(world, from, to, student,
-           format("UPDATE dangky SET lop = %Q %s", name_of(&world->classes, to),
+           format("UPDATE @roster SET @class = %Q %s", name_of(&world->classes, to),
                   where_seat(world, from, student)));
 }
 
 void transfer_by_hand(World *world) {
   int lop = draw_existing_class(world), from = draw_student(world), to = draw_student(world);
-  if (!is_seated(world, lop, from) || is_seated(world, lop, to)) return;
+  if (!is_seated(world, lop, from) || is_seated(world, lop, to) || world->model->barred[to]) return;
   world->model->classes[lop].places[from].seated = false;
   world->model->classes[lop].places[to].seated = true;
-  run_by_hand(world, format("UPDATE dangky SET sinh_vien = %Q %s", name_of(&world->students, to),
+  run_by_hand(world, format("UPDATE @roster SET @student = %Q %s", name_of(&world->students, to),
                             where_seat(world, lop, from)));
 }
 
 void edit_count_by_hand(World *world) {
   int lop = draw_existing_class(world);
-  if (lop == NONE) return;
+  if (lop == NONE || world->model->classes[lop].cancelled) return;
   run_by_hand(world,
               adjust(world, lop, world->model->classes[lop].con_lai && draw(world, 2) ? -1 : 1));
 }
 
+/* Takes a student out of `member`, or puts them back. A foreign key takes their seats with them. */
+void bar_student(World *world) {
+  Model *model = world->model;
+  int student = draw_student(world);
+  bool is_worth_barring = waits_of(model, student) || one_in(world, 6);
+  if (model->bar == NO_BAR || !(model->barred[student] ? one_in(world, 2) : is_worth_barring))
+    return;
+  model->barred[student] = !model->barred[student];
+  if (model->bar != BY_TRIGGER)
+    EACH_OF (lop, seats_of(model, student)) move_seat(model, lop, NONE, student);
+  run_by_hand(world, format(model->barred[student] ? "DELETE FROM member WHERE id = %Q"
+                                                   : "INSERT INTO member VALUES (%Q)",
+                            name_of(&world->students, student)));
+}
+
 /* Every cached statement goes stale. */
 void change_schema(World *world) {
-  run_by_hand(world, draw(world, 2) ? "CREATE INDEX IF NOT EXISTS by_student ON dangky(sinh_vien)"
+  run_by_hand(world, draw(world, 2) ? "CREATE INDEX IF NOT EXISTS by_student ON @roster(@student)"
                                     : "DROP INDEX IF EXISTS by_student");
 }

@@ -6,6 +6,9 @@
 #include <string.h>
 
 static const char *with_name(const World *world, int with) {
+  if (with >= WITH_NEEDS) return alternatives_of((Set)(with - WITH_NEEDS));
+  if (with >= WITH_REASON) return reason_names[with - WITH_REASON];
+  if (with >= WITH_POOL) return pool_names[with - WITH_POOL];
   if (with >= WITH_COHORT) return cohort_names[with - WITH_COHORT];
   if (with >= WITH_KIND) return kind_names[with - WITH_KIND];
   if (with >= WITH_COURSE) return course_names[with - WITH_COURSE];
@@ -39,15 +42,63 @@ void compare_detail(World *world, const Answer *answer) {
 }
 
 /* A student is stored as first typed, which the model does not track. */
-static const char *student_column(const World *world) {
+const char *student_column(const World *world) {
   return format(world->students.type->normal, "sinh_vien");
 }
 
+static const char *note_text(const World *world, int lop, const Note *note) {
+  switch (note->kind) {
+  case OVERRIDDEN:
+    return "the dean's word";
+  case RESIZED:
+    return format("%s -> %d", note->from == NONE ? "none" : format("%d", note->from), note->to);
+  case EMPTIED:
+    if (note->to == NONE) return format("%d -> 0, cancelled", note->from);
+    return format("%s; %d -> 0, cancelled", note_text(world, lop, &(Note){MERGED, lop, note->to}),
+                  note->from);
+  case HAD_SEAT:
+    return "seat";
+  case HAD_HOLD:
+    return "hold";
+  case HAD_WAIT:
+    return "wait";
+  case MENDED:
+    return format("seats left %d -> %d", note->from, note->to);
+  case RENAMED:
+  case MERGED:
+    return format(note->kind == MERGED ? "merged %s into %s" : "%s -> %s",
+                  name_of(&world->classes, note->from), name_of(&world->classes, note->to));
+  case CAUSE:
+    return "a cause";
+  default:
+    return "NULL";
+  }
+}
+
+/* Of a permit's note, the words that it waived are compared; of a rejection's, that there is one. */
+static const char *log_sql(const World *world, int after) {
+  const char *waived = "0";
+  for (Outcome word = BLOCKED; word <= RESERVED; word++)
+    waived = format("%s + %d * (note LIKE '%%permit %s for _%% by office: test%%')", waived,
+                    1 << word, outcome_words[word]);
+  return format(
+      "SELECT at, event, lop, %s, request_id, actor,\n"
+      "  CASE WHEN note LIKE '%%permit %%' THEN substr(note, 1, instr(note, 'permit ') + 6) || (%s)\n"
+      "  WHEN event = 'skipped' AND note <> '' THEN 'a cause' ELSE note END\n"
+      "FROM enroll_log WHERE id > %d ORDER BY id",
+      student_column(world), waived, after);
+}
+
 static const char *event_row(const World *world, const Event *event) {
-  return format("%d %s %s %s %s\n", world->model->now, event_words[event->kind],
+  const char *note = note_text(world, event->lop, &event->note);
+  if (event->permitted)
+    note =
+        format("%spermit %d", event->note.kind ? format("%s; ", note) : "", (int)event->permitted);
+  return format("%d %s %s %s %s %s %s\n", world->model->now, event_words[event->kind],
                 name_of(&world->classes, event->lop),
                 event->student == NONE ? "NULL" : name_of(&world->students, event->student),
-                event->request == NONE ? "NULL" : request_name(event->request));
+                event->request == NONE ? "NULL" : request_name(event->request),
+                event->actor == NONE ? "NULL" : actor_name(event->actor), note);
 }
 
 /* Among events whose order is free, brings forward to `index` the one that `given` starts with. */
@@ -64,21 +115,20 @@ static void follow_order(World *world, int index, const char *given) {
 }
 
 void compare_log(World *world) {
-  static const char query[] =
-      "SELECT at, event, lop, %s, request_id FROM enroll_log WHERE id > %d ORDER BY id";
   Model *model = world->model;
   if (!model->initialised) return;
+  const char *sql = log_sql(world, model->logged), *given = NULL;
   sqlite3_str *rows = sqlite3_str_new(NULL);
   EACH (index, model->event_count) {
     if (model->events[index].any_order) {
-      const char *rest = format(query, student_column(world), model->logged + index);
-      follow_order(world, index, script_peek(&world->script, rest).text);
+      if (!given) given = script_peek(&world->script, sql).text;
+      size_t done = (size_t)sqlite3_str_length(rows);
+      if (done < strlen(given)) follow_order(world, index, given + done);
     }
     sqlite3_str_appendall(rows, event_row(world, &model->events[index]));
     world->tally->events[model->events[index].kind]++;
   }
-  expect_rows(&world->script, format(query, student_column(world), model->logged),
-              finish_text(rows));
+  expect_rows(&world->script, sql, finish_text(rows));
   model->logged += model->event_count;
   model->event_count = 0;
 }
@@ -100,7 +150,7 @@ static void compare_places(World *world, const char *table, const char *column,
                            int (*value_of)(const Model *, int, int)) {
   sqlite3_str *rows = sqlite3_str_new(NULL);
   EACH (lop, CLASSES)
-    EACH (student, STUDENTS) {
+    EACH (student, world->model->students) {
       int value = value_of(world->model, lop, student);
       if (value)
         sqlite3_str_appendf(rows, "%s %s %d\n", name_of(&world->classes, lop),
@@ -118,10 +168,11 @@ void notice_returned_seats(World *world) {
     int due = con_lai_due(world->model, lop);
     if (due == world->model->classes[lop].con_lai) continue;
     const char *sql =
-        format("SELECT con_lai FROM lop WHERE ma = %Q", name_of(&world->classes, lop));
+        format("SELECT @left FROM @classes WHERE @code = %Q", name_of(&world->classes, lop));
     if (strcmp(script_peek(&world->script, sql).text, format("%d\n", due)) == 0)
       catch_up(world->model, lop);
   }
+  world->model->grown = 0;
 }
 
 static void compare_classes(World *world) {
@@ -139,30 +190,34 @@ static void compare_classes(World *world) {
                         count_in(model, lop, holds_of), count_in(model, lop, waits_of),
                         model_remaining(model, lop));
   }
-  compare_rows(world, "SELECT ma, con_lai FROM lop ORDER BY ma", counts);
+  compare_rows(world, "SELECT @code, @left FROM @classes ORDER BY 1", counts);
   compare_rows(world, "SELECT * FROM seats ORDER BY lop", seats);
 }
 
 void compare_state(World *world) {
   compare_log(world);
-  compare_places(world, "dangky", "1", seat_value);
+  compare_places(world, "(SELECT @class AS lop, @student AS sinh_vien FROM @roster)", "1",
+                 seat_value);
   if (world->model->initialised) {
     compare_places(world, "enroll_holds", "expires_at", hold_value);
     compare_places(world, "enroll_waitlist", "position", position_of);
+    compare_places(world, "enroll_waiting", "position", position_of);
   } else {
-    expect_value(&world->script, "SELECT count(*) FROM sqlite_schema WHERE name LIKE 'enroll%'",
-                 "0");
+    expect_value(
+        &world->script,
+        "SELECT count(*) FROM sqlite_schema WHERE name LIKE 'enroll%' AND name NOT LIKE 'enroll_block_%'",
+        "0");
   }
   compare_classes(world);
 }
 
 /* Kinds of finding. After these come the refusals from MISSING_REQUISITE to CREDIT_LIMIT. */
-enum { LOST, PHANTOM, SEATED_WAITING, SEATED_HOLDING, FIRST_IMPOSSIBLE };
-static const char *const findings[] = {"lost seats",         "phantom seats", "seated and waiting",
-                                       "seated and holding", "hidden table",  "missing object",
-                                       "bad count",          "bad tally",     "orphan",
-                                       "duplicate",          "bad rule",      "bad id",
-                                       "bad claim"};
+enum { LOST, PHANTOM, SEATED_WAITING, SEATED_HOLDING, SKIPPED_WAITER };
+static const char *const findings[] = {
+    "lost seats",     "phantom seats", "seated and waiting", "seated and holding",
+    "skipped waiter", "hidden table",  "missing object",     "bad count",
+    "bad tally",      "orphan",        "duplicate",          "bad rule",
+    "bad id",         "bad claim"};
 
 static Set ledger_findings(const Model *model) {
   Set found = 0;
@@ -170,8 +225,10 @@ static Set ledger_findings(const Model *model) {
     const Class *class = &model->classes[lop];
     if (has_lost_seats(model, lop)) found |= ONLY(LOST);
     if (class->con_lai > room_in(model, lop)) found |= ONLY(PHANTOM);
-    EACH (student, STUDENTS) {
+    EACH (student, model->students) {
       const Place *place = &class->places[student];
+      bool refused = model->bar == BY_TRIGGER ? place->skipped : model->barred[student];
+      if (place->ticket && refused) found |= ONLY(SKIPPED_WAITER);
       if (place->seated && place->ticket) found |= ONLY(SEATED_WAITING);
       if (place->seated && place->expires_at) found |= ONLY(SEATED_HOLDING);
     }

@@ -69,7 +69,7 @@ static bool print_count(const char *group, const char *name, long count) {
 /* Returns whether everything happened at least once. */
 static bool print_tally(const Run *run) {
   const Set not_from_enroll = ONLY(NOT_ENROLLED) | ONLY(ALREADY_WAITLISTED) | ONLY(DROPPED) |
-                              ONLY(CHANGED) | ONLY(HELD) | ONLY(WAITLISTED);
+                              ONLY(CREDIT_FLOOR) | ONLY(CHANGED) | ONLY(HELD) | ONLY(WAITLISTED);
   const Tally *tally = &run->tally;
   bool complete = true;
   EACH (outcome, OUTCOMES)
@@ -81,6 +81,10 @@ static bool print_tally(const Run *run) {
   complete &= print_count("calls ", "busy", tally->busy);
   complete &= print_count("calls ", "on base tables", tally->base_calls);
   complete &= print_count("calls ", "in rush mode", tally->rush_calls);
+  complete &= print_count("calls ", "under other table names", tally->own_name_calls);
+  complete &= print_count("calls ", "rejected by the user's schema", tally->rejections);
+  complete &= print_count("", "classes merged", tally->merges);
+  complete &= print_count("", "plans taken", tally->plans);
   return complete;
 }
 

@@ -3,7 +3,7 @@
 */
 #include "world.h"
 
-#include <stddef.h>
+#include <string.h>
 
 enum { MAX_CAPACITY = 4 };
 
@@ -20,6 +20,7 @@ static void expect_number(World *world, const char *sql, int number) {
 void initialise(World *world) {
   if (world->never_initialised) return;
   expect_value(&world->script, "SELECT enroll_init()", "ok");
+  if (!world->model->initialised) create_block_views(world);
   model_init(world->model);
 }
 
@@ -37,13 +38,14 @@ static void add_class(World *world, int lop, int capacity) {
                                      typed_capacity(world, capacity)));
   } else {
     expect_ok(&world->script,
-              format("INSERT INTO lop(ma, con_lai) VALUES (%Q, %d)", name, capacity));
+              format("INSERT INTO @classes(@code, @left) VALUES (%Q, %d)", name, capacity));
     world->model->event_count = event_count; /* plain SQL bypasses the log */
   }
 }
 
-void change_capacity(World *world) {
-  int lop = draw_class(world), capacity = one_in(world, 12) ? 0 : 1 + draw(world, MAX_CAPACITY);
+static void set_capacity(World *world, int lop) {
+  int capacity = one_in(world, 12) ? 0 : 1 + draw(world, MAX_CAPACITY);
+  if (world->model->students == CROWD && one_in(world, 4)) capacity = draw(world, CROWD);
   if (!world->model->classes[lop].exists) {
     add_class(world, lop, capacity);
     return;
@@ -64,6 +66,23 @@ void change_capacity(World *world) {
     expect_error(&world->script, sql, "enroll_init");
 }
 
+void resize(World *world, int lop, int capacity) {
+  model_resize(world->model, lop, capacity);
+  expect_ok(&world->script, format("UPDATE seats SET capacity = %d WHERE lop = %Q", capacity,
+                                   name_of(&world->classes, lop)));
+  compare_log(world);
+}
+
+void change_capacity(World *world) {
+  set_capacity(world, draw_class(world));
+}
+
+/* Mostly, or the classes would dwindle and every call be refused. */
+static void reopen(World *world, int lop) {
+  compare_log(world);
+  if (!one_in(world, 4)) set_capacity(world, lop);
+}
+
 void remove_class(World *world) {
   int lop = draw_existing_class(world);
   if (lop == NONE) return;
@@ -81,6 +100,81 @@ void cancel_class(World *world) {
     expect_number(world, sql, model_cancel(world->model, lop));
   else
     expect_error(&world->script, sql, "enroll_cancel");
+  reopen(world, lop);
+}
+
+static const char *moves_sql(const World *world) {
+  return format("SELECT lop, %s, outcome FROM enroll_results ORDER BY n", student_column(world));
+}
+
+static void compare_moves(World *world, int new, const Merge *merge) {
+  sqlite3_str *rows = sqlite3_str_new(NULL);
+  EACH (index, merge->count)
+    sqlite3_str_appendf(rows, "%s %s %s\n", name_of(&world->classes, new),
+                        name_of(&world->students, merge->moves[index].student),
+                        outcome_words[merge->moves[index].outcome]);
+  expect_rows(&world->script, moves_sql(world), finish_text(rows));
+}
+
+/* A roster has no order of its own, so the model takes the one that the merge used. */
+static void learn_turns(World *world, Merge *merge) {
+  const char *rows = script_peek(&world->script, moves_sql(world)).text;
+  EACH (student, world->model->students) {
+    const char *row = strstr(rows, format(" %s ", name_of(&world->students, student)));
+    merge->turns[student] = 0;
+    for (const char *at = rows; row && at < row; at++) merge->turns[student] += *at == '\n';
+  }
+}
+
+void merge_classes(World *world) {
+  static Merge merge;
+  int old = draw_class(world), new = draw_class(world);
+  const char *sql =
+      format("SELECT enroll_merge(%s, %s)", typed_class(world, old), typed_class(world, new));
+  if (!world->model->initialised || world->script.mismatch) return;
+  if (old == new || !world->model->classes[old].exists || !world->model->classes[new].exists) {
+    expect_error(&world->script, sql, "enroll_merge");
+    return;
+  }
+  Result result = script_peek(&world->script, sql);
+  learn_turns(world, &merge);
+  model_merge(world->model, old, new, &merge);
+  check_rows(&world->script, sql, result, format("%s\n", outcome_words[merge.answer.outcome]));
+  compare_moves(world, new, &merge);
+  world->tally->merges += merge.answer.outcome == CHANGED && merge.count > 0;
+  reopen(world, old);
+}
+
+static bool has_rule_rows(const Model *model, int lop) {
+  EACH (table, DEBT)
+    EACH_ROW (row, model, table)
+      if (row->lop == lop || (table == SECTION && row->other == lop)) return true;
+  return false;
+}
+
+void rename_class(World *world) {
+  Model *model = world->model;
+  int old = draw_existing_class(world), new = draw(world, CLASSES);
+  if (old == NONE || old == new) return;
+  const char *sql = format("UPDATE seats SET lop = %Q WHERE lop = %Q",
+                           name_of(&world->classes, new), name_of(&world->classes, old));
+  if (model->classes[new].exists) {
+    expect_error(&world->script, sql, "seats");
+  } else if (!has_rule_rows(model, new) &&
+             !(world->keyed_classes && count_in(model, old, seats_of))) {
+    model_rename(model, old, new);
+    expect_ok(&world->script, sql);
+    world->classes.in_play = larger(world->classes.in_play, new + 1);
+    reopen(world, old);
+  }
+}
+
+void change_actor(World *world) {
+  int *actor = &world->actors[world->script.on];
+  expect_value(&world->script, "SELECT enroll_actor()",
+               *actor == NONE ? "NULL" : actor_name(*actor));
+  world->model->actor = *actor = draw(world, 3) - 1;
+  expect_ok(&world->script, format("SELECT enroll_actor(%Q)", actor_name(*actor)));
 }
 
 void sweep(World *world) {
@@ -92,14 +186,15 @@ void sweep(World *world) {
 void repair(World *world) {
   static const char sql[] = "SELECT enroll_repair()";
   if (!has_ledger(world, sql)) return;
-  bool orphan = !world->foreign_keys && one_in(world, 3), lost = false;
+  bool orphan = !world->foreign_keys && !world->model->bar && one_in(world, 3), lost = false;
   EACH (lop, CLASSES) lost |= has_lost_seats(world->model, lop);
-  if (orphan) expect_ok(&world->script, "INSERT INTO dangky(lop, sinh_vien) VALUES ('404', '405')");
+  if (orphan)
+    expect_ok(&world->script, "INSERT INTO @roster(@class, @student) VALUES ('404', '405')");
   if (orphan && lost)
     expect_error(&world->script, sql, "404");
   else
     expect_number(world, sql, model_repair(world->model));
-  if (orphan) expect_ok(&world->script, "DELETE FROM dangky WHERE lop = '404'");
+  if (orphan) expect_ok(&world->script, "DELETE FROM @roster WHERE @class = '404'");
 }
 
 void configure(World *world) {
@@ -111,10 +206,13 @@ void configure(World *world) {
     const char *value = model->offer_seconds ? format("%d", model->offer_seconds) : "NULL";
     expect_value(&world->script, format("SELECT enroll_config('offer_seconds', %s)", value), value);
   } else if (HAS(world->rule_tables, COURSE)) {
-    model->max_credits = one_in(world, 3) ? NONE : 3 + draw(world, 10);
-    const char *value =
-        model->max_credits == NONE ? "NULL" : format("%g", model->max_credits / 2.0);
-    expect_value(&world->script, format("SELECT enroll_config('max_credits', %s)", value), value);
+    bool floor = one_in(world, 3);
+    int *credits = floor ? &model->min_credits : &model->max_credits;
+    *credits = one_in(world, 3) ? NONE : floor ? draw(world, 7) : 3 + draw(world, 10);
+    const char *value = *credits == NONE ? "NULL" : format("%g", *credits / 2.0);
+    expect_value(&world->script,
+                 format("SELECT enroll_config('%s_credits', %s)", floor ? "min" : "max", value),
+                 value);
   }
 }
 

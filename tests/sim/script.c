@@ -42,6 +42,19 @@ void release_text(void) {
   while (pool.count > 0) sqlite3_free(pool.texts[--pool.count]);
 }
 
+static const char *fill_in_names(const Script *script, const char *sql) {
+  static const char *const placeholders[PLACEHOLDERS] = {"@classes", "@code",  "@left",
+                                                         "@roster",  "@class", "@student"};
+  const char *at = strchr(sql, '@');
+  for (int name = 0; at && name < PLACEHOLDERS; name++) {
+    size_t length = strlen(placeholders[name]);
+    if (strncmp(at, placeholders[name], length) == 0)
+      return format("%.*s\"%w\"%s", (int)(at - sql), sql, script->names[name],
+                    fill_in_names(script, at + length));
+  }
+  return sql;
+}
+
 void script_open(Script *script, const char *library) {
   *script = (Script){.folder = scratch_create(), .transcript = sqlite3_str_new(NULL)};
   const char *path = format("%s/sim.db", script->folder);
@@ -80,6 +93,7 @@ static sqlite3_stmt **slot_of(Script *script, const char *sql) {
 }
 
 const char *script_keep(Script *script, const char *sql) {
+  sql = fill_in_names(script, sql);
   sqlite3_stmt **kept = slot_of(script, sql);
   /* If it cannot be prepared, running it will say why. */
   if (!*kept) (void)sqlite3_prepare_v2(script->handles[script->on], sql, -1, kept, NULL);
@@ -93,6 +107,7 @@ static int run(sqlite3_stmt *statement, sqlite3_str *rows, Result *result) {
 }
 
 Result script_peek(Script *script, const char *sql) {
+  sql = fill_in_names(script, sql);
   sqlite3 *handle = script->handles[script->on];
   sqlite3_stmt *kept = *slot_of(script, sql);
   sqlite3_str *rows = sqlite3_str_new(NULL);
@@ -114,7 +129,7 @@ Result script_peek(Script *script, const char *sql) {
 
 static void record(Script *script, const char *header, const char *sql) {
   sqlite3_str_appendf(script->transcript, "\nconnection %s\n%s\n%s\n", connection_names[script->on],
-                      header, sql);
+                      header, fill_in_names(script, sql));
 }
 
 void script_note(Script *script, const char *sql) {
@@ -144,13 +159,15 @@ void expect_ok(Script *script, const char *sql) {
   if (result.code != SQLITE_OK) mismatch(script, sql, "no error", result.text);
 }
 
-void expect_rows(Script *script, const char *sql, const char *rows) {
-  if (script->mismatch) return;
-  Result result = script_peek(script, sql);
+void check_rows(Script *script, const char *sql, Result result, const char *rows) {
   record(script, format("query %.*c", result.columns ? result.columns : 1, 'T'), sql);
   sqlite3_str_appendf(script->transcript, "----\n%s", rows);
   if (result.code != SQLITE_OK || strcmp(result.text, rows) != 0)
     mismatch(script, sql, rows, result.text);
+}
+
+void expect_rows(Script *script, const char *sql, const char *rows) {
+  if (!script->mismatch) check_rows(script, sql, script_peek(script, sql), rows);
 }
 
 void expect_value(Script *script, const char *sql, const char *value) {

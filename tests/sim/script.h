@@ -11,13 +11,17 @@
 
 /* Connections below CLIENTS have the extension; PLAIN has not. */
 enum { CLIENTS = 3, PLAIN = CLIENTS, CONNECTIONS };
-enum { KEPT_STATEMENTS = 8 };
+enum { KEPT_STATEMENTS = 9 };
+
+/* SQL calls the user's tables and columns @classes, @code, @left, @roster, @class and @student. */
+enum { PLACEHOLDERS = 6 };
 
 typedef struct {
   char *folder;
   sqlite3 *handles[CONNECTIONS];
   sqlite3_stmt *kept[CONNECTIONS][KEPT_STATEMENTS];
-  int on; /* the connection that the next step uses */
+  const char *const *names; /* what the placeholders stand for */
+  int on;                   /* the connection that the next step uses */
   sqlite3_str *transcript;
   const char *mismatch; /* what went wrong, or NULL */
 } Script;
@@ -49,5 +53,8 @@ void expect_ok(Script *script, const char *sql);
 void expect_rows(Script *script, const char *sql, const char *rows);
 void expect_value(Script *script, const char *sql, const char *value);
 void expect_error(Script *script, const char *sql, const char *words);
+
+/* expect_rows() for SQL that script_peek() has run. */
+void check_rows(Script *script, const char *sql, Result result, const char *rows);
 
 #endif

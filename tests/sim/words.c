@@ -6,37 +6,44 @@
 
 #include <time.h>
 
-const char *const outcome_words[OUTCOMES] = {"no_such_class",
-                                             "not_enrolled",
-                                             "already_enrolled",
-                                             "already_waitlisted",
-                                             "closed",
-                                             "missing_requisite",
-                                             "same_course",
-                                             "incomplete",
-                                             "time_clash",
-                                             "credit_limit",
-                                             "full",
-                                             "reserved",
-                                             "enrolled",
-                                             "dropped",
-                                             "changed",
-                                             "held",
-                                             "waitlisted",
-                                             "invalid"};
+const char *const outcome_words[OUTCOMES] = {
+    "no_such_class", "not_enrolled", "already_enrolled",  "already_waitlisted",
+    "blocked",       "closed",       "missing_requisite", "same_course",
+    "incomplete",    "time_clash",   "credit_limit",      "credit_floor",
+    "full",          "reserved",     "enrolled",          "dropped",
+    "changed",       "held",         "waitlisted",        "invalid"};
 
 const char *const event_words[LOG_KINDS] = {
-    "enrolled", "dropped", "held",      "released", "expired", "waitlisted", "left",
-    "promoted", "offered", "cancelled", "capacity", "removed", "repaired"};
+    "enrolled", "dropped",   "held",     "released", "expired",  "waitlisted", "left",   "promoted",
+    "offered",  "cancelled", "capacity", "removed",  "repaired", "skipped",    "renamed"};
 
 const char *const course_names[COURSES] = {"MI1", "MI2", "IT3", "PH4"};
 const char *const kind_names[KINDS] = {"LT", "BT", "TN"};
 const char *const cohort_names[COHORTS] = {"K67", "K68", "K69"};
+const char *const pool_names[POOLS] = {"Hall", "Lab"};
+const char *const term_names[TERMS] = {"Autumn", "Summer"};
+const char *const reason_names[REASONS] = {"unpaid fees", "see the dean", "it's 100%", "học phí"};
+
+/* The courses of a requisite, any one of which will do. */
+const char *alternatives_of(Set courses) {
+  static const char *const separators[] = {" or ", "|", " hoặc "};
+  const char *text = NULL;
+  EACH_OF (course, courses)
+    text = text ? format("%s%s%s", text, separators[courses % 3], course_names[course])
+                : course_names[course];
+  return text;
+}
+
+const char *actor_name(int actor) {
+  return actor == NONE ? NULL : format("clerk's desk %d", actor);
+}
 
 /* Where case matters, later ids repeat the first five in lower case, which keeps them in order. */
 const char *name_of(const Ids *ids, int number) {
+  if (number >= STUDENTS) number += 90000;
   if (ids->type->numeric) return format("%d", ids->type->first + number);
-  if (!ids->type->alias && number >= 5) return format("%s%d", ids->lower_prefix, number - 5);
+  if (!ids->type->alias && number >= 5)
+    return format("%s%d", ids->lower_prefix, number < STUDENTS ? number - 5 : number);
   return format("%s%d", ids->prefix, number);
 }
 

@@ -30,7 +30,8 @@ int draw_existing_class(World *world) {
 }
 
 int draw_student(World *world) {
-  return draw(world, world->students.in_play);
+  bool anyone = world->model->students == CROWD && one_in(world, 3);
+  return draw(world, anyone ? CROWD : world->students.in_play);
 }
 
 void use_connection(World *world, int on) {
@@ -40,6 +41,7 @@ void use_connection(World *world, int on) {
   else
     world->model = world->writer == NONE || on == world->writer ? &world->latest : &world->saved[0];
   world->model->now = world->clocks[on];
+  world->model->actor = world->actors[on];
 }
 
 /* What SQLite, and so the extension, takes for the real time. */
@@ -126,7 +128,7 @@ static void step_snapshot(World *world) {
     expect_ok(&world->script, "COMMIT");
     world->reader = NONE;
   } else if (world->wal && world->reader == NONE && on != world->writer) {
-    expect_ok(&world->script, "BEGIN; SELECT count(*) FROM lop");
+    expect_ok(&world->script, "BEGIN; SELECT count(*) FROM @classes");
     world->snapshot = *world->model;
     world->reader = on;
   }
@@ -147,12 +149,20 @@ static const struct {
     {seat_call, WRITES, 1200},
     {resend_request, WRITES, 80},
     {bad_call, WRITES, 10},
-    {run_batch, WRITES, 20},
+    {run_batch, WRITES, 24},
+    {take_courses, WRITES, 15},
+    {ask_options, WRITES, 8},
+    {run_crowd, WRITES, 30},
+    {jam_queue, WRITES, 3},
     {change_capacity, WRITES, 70},
-    {change_rule, WRITES, 120},
+    {change_rule, WRITES, 150},
     {configure, WRITES, 16},
     {remove_class, WRITES, 8},
     {cancel_class, WRITES, 6},
+    {merge_classes, WRITES, 12},
+    {rename_class, WRITES, 12},
+    {bar_student, WRITES, 60},
+    {change_actor, READS, 20},
     {sweep, WRITES, 14},
     {repair, WRITES, 10},
     {prune, WRITES, 14},
@@ -178,13 +188,17 @@ static void draw_character(World *world, int seed) {
   static const int emphasis[] = {0, 1, 1, 1, 2}, periods[] = {1, 4, 16, 16, 32, 64, 64, 256};
   world->never_initialised = seed % 8 == 3;
   world->rush = seed % 8 == 5;
+  world->own_names = !world->never_initialised && seed % 3 == 0;
+  world->latest.students = seed % 23 == 2 ? CROWD : STUDENTS;
   world->wal = world->rush || !one_in(world, 6);
   world->foreign_keys = draw(world, 2);
   world->recursive_triggers = one_in(world, 4);
   world->compare_period = ONE_OF(world, periods);
   bool has_rules = !one_in(world, 6);
   EACH (table, RULE_TABLES)
-    if (has_rules && !one_in(world, table == SECTION ? 8 : 3)) world->rule_tables |= ONLY(table);
+    if (has_rules && draw(world, 12) < (table == SECTION ? 11 : table < BLOCK ? 8 : 5))
+      world->rule_tables |= ONLY(table);
+  if (HAS(world->rule_tables, POOL)) world->rule_tables |= ONLY(POOLED);
   EACH (index, COUNT_OF(operations))
     world->weights[index] = operations[index].weight * (index ? ONE_OF(world, emphasis) : 1);
 }
@@ -215,7 +229,8 @@ static void run_compared(World *world, void (*operation)(World *), int times) {
 
 void world_open(World *world, const char *library, int seed, Tally *tally) {
   *world = (World){.tally = tally, .dice = (uint64_t)seed, .writer = NONE, .reader = NONE};
-  world->latest.max_credits = NONE;
+  world->latest.max_credits = world->latest.min_credits = NONE;
+  EACH (on, CLIENTS) world->actors[on] = NONE;
   take_over_real_time();
   script_open(&world->script, library);
   draw_character(world, seed);
@@ -226,7 +241,8 @@ void world_open(World *world, const char *library, int seed, Tally *tally) {
   /* The other seeds meet enroll_init() in mid-run, perhaps in a transaction that rolls back. */
   if (world->rush || !one_in(world, 8)) initialise(world);
   if (world->rush) expect_value(&world->script, "SELECT enroll_config('rush', 1)", "1");
-  run_compared(world, change_rule, 40);
+  run_compared(world, jam_queue, 2);
+  run_compared(world, change_rule, 50);
 }
 
 static int draw_operation(World *world) {

@@ -8,7 +8,7 @@
 #include "model.h"
 #include "script.h"
 
-enum { SAVEPOINTS = 4, OPERATIONS_MAX = 32, MINUTE = 60, START_TIME = 1800000000 };
+enum { SAVEPOINTS = 4, OPERATIONS_MAX = 40, MINUTE = 60, START_TIME = 1800000000 };
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 #define ONE_OF(world, array) ((array)[draw(world, COUNT_OF(array))])
@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
   long outcomes[OUTCOMES];
   long events[LOG_KINDS];
-  long replays, busy, base_calls, rush_calls;
+  long replays, busy, base_calls, rush_calls, own_name_calls, rejections, merges, plans;
 } Tally;
 
 typedef struct {
@@ -44,12 +44,13 @@ typedef struct {
   Ids classes, students;
   Set rule_tables;
   bool wal, foreign_keys, recursive_triggers;
-  bool never_initialised;
+  bool never_initialised, own_names;
+  bool keyed_classes; /* a foreign key ties each seat to its class's code */
   bool rush;          /* and so the real clock: a fixed one would keep calls out of the queue */
   int compare_period; /* reading the state could hide a stale cache, so some seeds seldom do */
   int weights[OPERATIONS_MAX];
 
-  int clocks[CLIENTS];
+  int clocks[CLIENTS], actors[CLIENTS];
   int writer;  /* the connection in a transaction, or NONE */
   bool locked; /* it certainly holds the write lock */
   int reader;  /* the connection that holds an old snapshot, or NONE */
@@ -65,6 +66,9 @@ typedef struct {
 extern const char *const outcome_words[OUTCOMES], *const event_words[LOG_KINDS];
 extern const char *const course_names[COURSES], *const kind_names[KINDS],
                                                     *const cohort_names[COHORTS];
+extern const char *const pool_names[POOLS], *const term_names[TERMS], *const reason_names[REASONS];
+const char *alternatives_of(Set courses);
+const char *actor_name(int actor);
 const char *name_of(const Ids *ids, int number);
 const char *stored_id(World *world, const Ids *ids, int number);
 const char *typed_id(World *world, const Ids *ids, int number);
@@ -87,8 +91,10 @@ void world_finish(World *world);
 
 /* schema.c */
 void create_tables(World *world);
+void create_block_views(World *world);
 
 /* compare.c */
+const char *student_column(const World *world);
 void compare_detail(World *world, const Answer *answer);
 void compare_log(World *world);
 void notice_returned_seats(World *world);
@@ -96,20 +102,35 @@ void compare_state(World *world);
 void compare_audit(World *world);
 
 /* calls.c */
+Function draw_function(World *world);
+Call draw_call(World *world, Function function);
 void seat_call(World *world);
 void resend_request(World *world);
 void blocked_call(World *world);
 void bad_call(World *world);
 void ask_can(World *world);
 void run_batch(World *world);
-const char *counts_sql(const char *query);
+void run_for_many(World *world, Call call, int students);
+const char *counts_sql(const char *query, Function function);
 const char *counts_rows(const int counts[OUTCOMES]);
+
+/* crowd.c */
+void run_crowd(World *world);
+void jam_queue(World *world);
+
+/* courses.c */
+void take_courses(World *world);
+void ask_options(World *world);
 
 /* registrar.c */
 void initialise(World *world);
+void resize(World *world, int lop, int capacity); /* after enroll_init() */
 void change_capacity(World *world);
 void remove_class(World *world);
 void cancel_class(World *world);
+void merge_classes(World *world);
+void rename_class(World *world);
+void change_actor(World *world);
 void sweep(World *world);
 void repair(World *world);
 void configure(World *world);
@@ -122,10 +143,12 @@ void drop_by_hand(World *world);
 void move_by_hand(World *world);
 void transfer_by_hand(World *world);
 void edit_count_by_hand(World *world);
+void bar_student(World *world);
 void change_schema(World *world);
 
 /* rule_rows.c */
 void change_rule(World *world);
+void make_clash(World *world, int one, int other);
 
 /* batch_property.c */
 long check_batches(World *world, bool large); /* returns the rows it sent */
