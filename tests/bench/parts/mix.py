@@ -77,6 +77,8 @@ def term() -> tuple[State, rules.Rows, Requests]:
         if number % 10 == 1:
             rows["enroll_pool"].append((course, enrolled[codes[0]] + enrolled[codes[1]] + 20))
             rows["enroll_pooled"] += [(code, course) for code in codes[:2]]
+    pooled = dict(rows["enroll_pooled"])  # the peer is spared keeping reserves across a pool too
+    rows["enroll_reserve"] = [row for row in rows["enroll_reserve"] if row[0] not in pooled]
     classes = defaultdict(list)
     for code, student in [*work.before.seats, *work.requests]:
         classes[student].append(code)
