@@ -16,12 +16,12 @@ END;
 
 CREATE TABLE IF NOT EXISTS main.lottery_tier(sinh_vien TEXT COLLATE NOCASE PRIMARY KEY, tier INTEGER);
 
--- The shell reads a seed like 007 or 1e3 as a number, which would not be the seed that was published.
+-- The shell reads a seed like 007 as a number, older ones even in quotes, and so would change it.
 DROP TABLE IF EXISTS temp.lottery_problem;
 CREATE TEMP TABLE lottery_problem AS
 SELECT 'lottery: ' || problem AS problem FROM (SELECT CASE
   WHEN typeof(:seed) <> 'text' OR :seed = ''
-    THEN 'give the seed as text, in both kinds of quotes: .parameter set :seed "''2027''"'
+    THEN 'give the seed as text with a word in it: .parameter set :seed "''draw 2027''"'
   WHEN NOT EXISTS (SELECT 1 FROM main.sqlite_master WHERE name = 'enroll_state')
     THEN 'run SELECT enroll_init() first'
   WHEN EXISTS (SELECT 1 FROM main.sqlite_master WHERE name IN ('lottery_ticket', 'lottery_result'))

@@ -25,9 +25,9 @@ turns_in() {
 @test "lottery: openssl gives each ticket, and the lowest have the first turns" {
   "$ROOT/tests/need.sh" openssl
   add_wishes
-  draw "'007'"
+  draw "'draw 007'"
   expected=$(for id in S{1..20}; do
-    echo "$(printf %s "007$id" | openssl dgst -sha3-256 -r | cut -d' ' -f1)|$id"
+    echo "$(printf %s "draw 007$id" | openssl dgst -sha3-256 -r | cut -d' ' -f1)|$id"
   done | LC_ALL=C sort)
   sql_gives 'SELECT ticket, sinh_vien FROM lottery_ticket ORDER BY turn' "${expected//$'\n'/ }"
   same "$(turns_in dangky K1 turn)" '1 2 3 4 5'
