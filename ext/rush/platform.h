@@ -21,9 +21,7 @@ PRIVATE void bell_ring(Bell *bell);
 /* Setting the time of day moves neither this clock nor the end of a sleep. */
 PRIVATE i64 monotonic_microseconds(void);
 
-static inline i64 monotonic_milliseconds(void) {
-  return monotonic_microseconds() / 1000;
-}
+#define monotonic_milliseconds() (monotonic_microseconds() / 1000)
 
 /* Locks one byte of a file until this descriptor is closed. False only if another has it. */
 PRIVATE bool file_try_lock(int file, int byte);

@@ -52,7 +52,7 @@ Kept pool_kept_seats(const Draft *draft, const PoolUse *use) {
     if (!lop->reserve_use || class_free_seats(lop) == 0) continue;
     Kept kept = reserve_kept(lop->section, lop->reserve_use + 1, draft->now, NULL);
     all.seats += smaller(kept.seats, class_free_seats(lop));
-    if (kept.cohort && (!all.cohort || sqlite3_stricmp(kept.cohort, all.cohort) < 0))
+    if (kept.cohort && (!all.cohort || strcmp(kept.cohort, all.cohort) < 0))
       all.cohort = kept.cohort;
   }
   return all;
