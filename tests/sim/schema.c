@@ -36,8 +36,7 @@ static const char *const class_shapes[] = {
 static const char *const roster_shapes[] = {
     "(@class %s NOT NULL, @student %s NOT NULL, PRIMARY KEY(@class, @student))",
     "(@class %s NOT NULL, @student %s NOT NULL, PRIMARY KEY(@student, @class)) WITHOUT ROWID",
-    "(@class %s REFERENCES @classes(@code), grade REAL, @student %s, paid DEFAULT 0,\n"
-    "  UNIQUE(@class, @student))",
+    "(@class %s REFERENCES @classes(@code), @student %s, paid DEFAULT 0, UNIQUE(@class, @student))",
     "(id INTEGER PRIMARY KEY, @class %s NOT NULL, @student %s NOT NULL, UNIQUE(@class, @student))",
 };
 enum { KEYED_SHAPE = 2 };
