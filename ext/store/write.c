@@ -8,8 +8,8 @@
 
 #include <stdlib.h>
 
-/* From here on, putting the seats in order and in one statement saves more than it costs. */
-enum { MANY_SEATS = 16 };
+/* Fewer seats go in faster one by one: a longer statement's journal spills to a temporary file. */
+enum { MANY_SEATS = 64 };
 
 typedef struct Writing {
   Draft *draft;
