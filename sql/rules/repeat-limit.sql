@@ -12,9 +12,20 @@ CREATE TABLE IF NOT EXISTS repeat_limit(
   course   TEXT COLLATE NOCASE NOT NULL PRIMARY KEY CHECK(course = trim(course)),
   attempts INTEGER NOT NULL CHECK(typeof(attempts) = 'integer' AND attempts > 0));
 
+-- The index ignores the case of A to Z only, so other names are stored as they are compared.
+CREATE TRIGGER IF NOT EXISTS repeat_limit_inserted AFTER INSERT ON repeat_limit BEGIN
+  UPDATE repeat_limit SET course = enroll_parse('name', course)
+  WHERE rowid = new.rowid AND course <> enroll_parse('name', course);
+END;
+CREATE TRIGGER IF NOT EXISTS repeat_limit_updated AFTER UPDATE OF course ON repeat_limit BEGIN
+  UPDATE repeat_limit SET course = enroll_parse('name', course)
+  WHERE rowid = new.rowid AND course <> enroll_parse('name', course);
+END;
+
 CREATE VIEW IF NOT EXISTS enroll_block_repeats(sinh_vien, lop, action, reason) AS
-  SELECT enroll_applicant(), class.lop, 'add', 'no attempt left at ' || rule.course
-  FROM enroll_section AS class CROSS JOIN repeat_limit AS rule ON rule.course = class.course
+  SELECT enroll_applicant(), class.lop, 'add', 'no attempt left at ' || class.course
+  FROM enroll_section AS class
+  CROSS JOIN repeat_limit AS rule ON rule.course = enroll_parse('name', class.course)
   WHERE rule.attempts <= (
     SELECT count(DISTINCT coalesce(enroll_parse('name', term), '')) FROM (
       SELECT course, term FROM grade WHERE sinh_vien = enroll_applicant()

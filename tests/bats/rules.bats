@@ -68,6 +68,21 @@ grades() {
 }
 @test "rules: a minimum grade takes the best attempt, and no grade is not enough" { tell grades; }
 
+names_beyond_ascii() {
+  open_term minimum-grade
+  sql ".read sql/rules/repeat-limit.sql" ".read sql/rules/exclusive-courses.sql" "
+    UPDATE enroll_section SET course = CASE course WHEN 'A' THEN 'ĐA' WHEN 'B' THEN 'đb' ELSE 'ĐC' END;
+    INSERT INTO minimum_grade VALUES ('đa', 'X', 5);
+    INSERT INTO repeat_limit VALUES ('other', 1);
+    UPDATE repeat_limit SET course = 'ĐB';
+    INSERT INTO exclusive_course VALUES ('intro', 'ĐB'), ('intro', 'đc');
+    INSERT INTO grade VALUES (1, 'Đb', 'T1', 2)"
+  gives 'enroll(11, 1)' blocked 'needs 5 in X'
+  gives 'enroll(21, 1)' blocked 'no attempt left at đb'
+  gives 'enroll(21, 2), enroll(31, 2)' 'enrolled|blocked' 'cannot be taken with đb'
+}
+@test "rules: a course is found in either case of any letter" { tell names_beyond_ascii; }
+
 repeats() {
   open_term repeat-limit
   sql "INSERT INTO repeat_limit VALUES ('A', 2);
