@@ -254,7 +254,10 @@ static int wake_linked(Model *model, int lop, Agenda *agenda) {
   EACH_ROW (row, model, SECTION) {
     if (!HAS(linked, row->lop)) continue;
     int expired = has_seat_for_waiters(model, lop) ? expire(model, row->lop) : 0;
-    if (expired || (grown && has_seat_for_waiters(model, row->lop))) put_on(agenda, row->lop);
+    bool owed = con_lai_due(model, row->lop) > model->classes[row->lop].con_lai;
+    if (expired || (owed && has_seat_for_waiters(model, lop)) ||
+        (grown && has_seat_for_waiters(model, row->lop)))
+      put_on(agenda, row->lop);
     count += expired;
   }
   return count;
