@@ -70,6 +70,8 @@ int fsync(int fd) {
   struct stat status;
   if (fstat(fd, &status) != 0 || !S_ISDIR(status.st_mode)) bail_out("synced a file directly");
   snprintf(journal, sizeof journal, "%s-journal", race.path);
+  /* The lock is free by now, and this lets another client begin the next journal. */
+  usleep(2000);
   errno = EIO;
   return on_disk(DISK_SYNC_DELETE, journal) ? -1 : 0;
 }

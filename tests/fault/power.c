@@ -62,11 +62,22 @@ static Image mix(Image synced, Image latest, int luck, uint64_t *seed) {
   return mixed;
 }
 
+/* Each rollback journal is a new file, with a random number of its own in its header. */
+static bool are_two_journals(const char *suffix, Image one, Image other) {
+  enum { NONCE_AT = 12, NONCE_END = 16 };
+  if (strcmp(suffix, "-journal") != 0 || !one.bytes || !other.bytes) return false;
+  return one.size < NONCE_END || other.size < NONCE_END ||
+         memcmp(one.bytes + NONCE_AT, other.bytes + NONCE_AT, NONCE_END - NONCE_AT) != 0;
+}
+
 void power_lose_unsynced(const char *database, uint64_t *seed) {
   for (int i = 0; i < COUNT_OF(suffixes); i++) {
     Name path = named(database, suffixes[i]);
     Image synced = image_read(named(path.text, ".synced").text), latest = image_read(path.text);
-    Image mixed = mix(synced, latest, draw_below(seed, 5), seed);
+    int luck = draw_below(seed, 5);
+    /* Two files share no sectors: either the old one comes back whole, or the new one is torn. */
+    bool is_replaced = are_two_journals(suffixes[i], synced, latest);
+    Image mixed = mix(is_replaced && luck ? (Image){0} : synced, latest, luck, seed);
     image_write(path.text, mixed);
     free(synced.bytes);
     free(latest.bytes);
