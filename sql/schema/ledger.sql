@@ -185,7 +185,7 @@ END;
 CREATE TRIGGER IF NOT EXISTS main.enroll_class_edited AFTER UPDATE OF {seats_left} ON {classes}
 WHEN {by_hand} AND new.{seats_left} IS NOT old.{seats_left} AND new.{class_code} = old.{class_code}
 BEGIN
-  UPDATE enroll_class SET drift = drift + old.{seats_left} - new.{seats_left},
+  UPDATE enroll_class SET enrolled = NULL, drift = drift + old.{seats_left} - new.{seats_left},
       freed = max(freed - max(0, new.{seats_left} - old.{seats_left}),
         min(0, coalesce(drift + old.{seats_left} - new.{seats_left}, 0)))
     WHERE lop = new.{class_code};
