@@ -11,19 +11,13 @@ enum { DBCONFIG_COMMENTS = 1022 };
 
 #define TOO_OLD "enroll needs SQLite 3.34.0 or later; this is %s"
 
-#ifdef SQLITE_CORE
-
 bool host_adopt(const sqlite3_api_routines *api, char **error) {
+#ifdef SQLITE_CORE
   (void)api;
   if (sqlite3_libversion_number() >= OLDEST_SQLITE_VERSION) return true;
   if (error) *error = sqlite3_mprintf(TOO_OLD, sqlite3_libversion());
-  return false;
-}
-
 #else
-
-/* Every sqlite3_…() of ours goes through the one sqlite3_api, so until it is set, ask `api`. */
-bool host_adopt(const sqlite3_api_routines *api, char **error) {
+  /* Every sqlite3_…() of ours goes through the one sqlite3_api, so until it is set, ask `api`. */
   if (api->libversion_number() < OLDEST_SQLITE_VERSION) {
     if (error) *error = api->mprintf(TOO_OLD, api->libversion());
     return false;
@@ -35,10 +29,9 @@ bool host_adopt(const sqlite3_api_routines *api, char **error) {
     *error = api->mprintf("enroll is already loaded into another copy of SQLite in this process; "
                           "use one SQLite library throughout");
   }
+#endif
   return false;
 }
-
-#endif
 
 /* An SQLite that does not know the option cannot switch it off. */
 static bool is_switched_off(Db *db, int option) {

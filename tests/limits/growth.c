@@ -16,8 +16,8 @@ enum { SMALL = 100, TIMES = 10, WAITERS = 100000, HEAP_LIMIT = 80 << 20 };
 /* HOT has a free seat, which is kept from all who wait. */
 #define KEPT_SEAT                                                                                  \
   QUEUE                                                                                            \
-      "INSERT INTO enroll_reserve VALUES ('HOT', 'K70', 1, NULL);"                                 \
-      "INSERT INTO enroll_student VALUES ('FIRST', 'K69', NULL); SELECT unenroll('HOT', 'OWNER');"
+  "INSERT INTO enroll_reserve VALUES ('HOT', 'K70', 1, NULL);"                                     \
+  "INSERT INTO enroll_student VALUES ('FIRST', 'K69', NULL); SELECT unenroll('HOT', 'OWNER');"
 
 /* SMALL is full, and one student waits for it. */
 #define SHORT_QUEUE                                                                                \
