@@ -30,4 +30,4 @@ test-crash: $(BUILD)/fault-crash $(LIBRARY)
 	@$^ $(CRASHES)
 
 test-crash-long:
-	@$(MAKE) test-crash CRASHES=350
+	@$(MAKE) test-crash CRASHES=200

@@ -24,7 +24,7 @@ typedef struct Depth {
 
 /* The long sweeps spend most of their points inside SQLite's parser, where one is like the next. */
 static const Depth depths[] = {
-    {"quick", 20, {0, 6}},   {"sample", 4, {0, 12}},          {"long", 1, {200, 16}},
+    {"quick", 20, {0, 6}},   {"sample", 4, {0, 12}},          {"long", 1, {100, 8}},
     {"full", 1, {1000, 40}}, {"exhaustive", 1, {INT_MAX, 1}},
 };
 

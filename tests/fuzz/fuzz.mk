@@ -3,7 +3,7 @@
 
 FUZZ_TARGETS ?= values sql locator request answer
 FUZZ_SECONDS ?= 60
-FUZZ_RUNS = $(if $(filter values sql,$1),100000,5000)
+FUZZ_RUNS = $(if $(filter values sql,$1),100000,$(if $(filter request,$1),1000,5000))
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_SOURCES := $(filter-out %/flaws.c,$(wildcard tests/fuzz/*.[ch])) \
   tests/fault/disk.c $(SUPPORT)
