@@ -124,9 +124,11 @@ static void give_timetable(Draft *draft, Entrant *entrant, const Timetable *time
                                         : timetable->permits;
   }
   /* A hold or a place in a queue could not be given back after a move. */
-  if (ends_claim) confirm_given(draft, entrant);
-  for (int i = entrant->given_count - timetable->count; !ends_claim && i < entrant->given_count;
-       i++)
+  if (ends_claim) {
+    confirm_given(draft, entrant);
+    return;
+  }
+  for (int i = entrant->given_count - timetable->count; i < entrant->given_count; i++)
     place_seat(draft, entrant->given[i]);
 }
 
@@ -280,8 +282,7 @@ static bool grant_with_partner(Allocation *allocation, Entrant *entrant, Ask *as
 static bool take_turn_in_draft(Allocation *allocation, Entrant *entrant) {
   Db *db = allocation->draft.db;
   if (entrant->failed_at == allocation->moves) return false;
-  /* Running any statement is how an interrupt gets noticed. */
-  if (++allocation->turns % 256 == 0) db_integer(db, "SELECT 0", NULL);
+  if (++allocation->turns % 256 == 0) db_notice_interrupt(db);
   for (Ask *ask = entrant->asks; ask && !db->rc; ask = ask->next) {
     BatchRow *row = ask->row;
     if (!is_open_ask(ask)) continue;

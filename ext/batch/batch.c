@@ -63,8 +63,7 @@ static void serve_row(BatchRun *run, BatchRow *row) {
     }
     if (ledger->promoted.unkept) promoted_settle(&ledger->promoted, true);
   }
-  /* Running any statement is how an interrupt gets noticed. */
-  if (++run->in_draft % SMALL_DRAFT == 0) db_integer(run->draft.db, "SELECT 0", NULL);
+  if (++run->in_draft % SMALL_DRAFT == 0) db_notice_interrupt(run->draft.db);
 }
 
 static void serve_in_order(BatchRun *run) {

@@ -130,6 +130,9 @@ PRIVATE void db_done(Db *db, sqlite3_stmt *row);
 /* The first column of the first row, or 0. */
 PRIVATE i64 db_integer(Db *db, const char *sql, const Param *params);
 
+/* For long work that runs no SQL: SQLite reports an interrupt only to a statement. */
+PRIVATE void db_notice_interrupt(Db *db);
+
 /* Runs a write and returns the number of rows it changed. */
 PRIVATE int db_write(Db *db, const char *sql, const Param *params);
 

@@ -59,6 +59,10 @@ i64 db_integer(Db *db, const char *sql, const Param *params) {
   return number;
 }
 
+void db_notice_interrupt(Db *db) {
+  db_integer(db, "SELECT 0", NULL);
+}
+
 int db_write(Db *db, const char *sql, const Param *params) {
   /* PRAGMA count_changes makes a write return a row. */
   for (sqlite3_stmt *row = db_query(db, sql, params); row;) row = db_next(db, row);

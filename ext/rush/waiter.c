@@ -72,7 +72,7 @@ static bool withdraw_if_refused(RushCall *call) {
   Db *db = &call->ledger->db;
   i64 now = monotonic_milliseconds();
   bool refused = false;
-  db_integer(db, "SELECT 0", NULL);
+  db_notice_interrupt(db);
   if (now >= call->next_preview) {
     call->previewed = true;
     call->next_preview = now + (now - call->started);
